@@ -22,11 +22,11 @@ from betahat._inputs.options import (
 from betahat._model.generalised import GeneralisedModel, make_model
 from betahat._model.model import Model, descending
 from betahat._model.settings import LASSO, RIDGE, Settings
-from betahat._results.description import describe
-from betahat._results.fit import Fit, with_rows
+from betahat._results.fit import Fit
 from betahat._results.generalised import GeneralisedFit
 from betahat._results.least_squares import LeastSquaresFit
-from betahat._results.path import Path, make_path
+from betahat._results.path import Path
+from betahat._results.wrapping import describe, make_path, with_rows
 from betahat._solvers.newton.families import FAMILIES
 from betahat._solvers.problem import Solution
 from betahat._validation.progress import track

@@ -51,7 +51,6 @@ class CrossValidation:
     by_l1_ratio: Mapping[float, float]
     _searched: bool  # or the user gave the penalties
     _groups: Index | None  # of the rows that were kept
-    _offset: Array | None
     _out_of_fold: OutOfFold | None
 
     def __post_init__(self) -> None:

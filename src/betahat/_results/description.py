@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -12,12 +12,9 @@ from betahat._base import Array, Input
 from betahat._design.interface import Design
 from betahat._inputs.arrays import as_column, as_numbers, as_table, is_dask_array
 from betahat._inputs.columns import Columns
-from betahat._inputs.data import Data
 from betahat._inputs.frames import shared_index, unwrap
 from betahat._inputs.options import check_choice
-from betahat._model.model import Model
 from betahat._model.settings import Settings
-from betahat._solvers.problem import Solution
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +25,7 @@ class Description:
     has_offset: bool = False
     dropped: int = 0
     spreads: Array | None = None  # the standard deviation of each column
+    weighted: bool = False  # whether the rows had weights
 
     @property
     def family(self) -> str:
@@ -89,27 +87,6 @@ class Description:
         linear = (design.times(coefs) + offsets).T + intercepts
         family = self.settings.family
         return linear if family is None or kind == "linear" else family.mean(linear)
-
-
-def describe(data: Data, settings: Settings, model: Model | None = None) -> Description:
-    given, spreads = data.given, None
-    if model is not None and model.prepared.spreads is not None:
-        spreads = np.zeros(data.columns.count)
-        spreads[data.used] = model.prepared.spreads * data.source.units.x
-    has_offset = given is not None and given.offset is not None
-    dropped = given.dropped if given else 0
-    return Description(settings, data.columns, data.event, has_offset, dropped, spreads)
-
-
-def in_users_units(solution: Solution, data: Data) -> Solution:
-    """The one exit, which undoes what `read_data` did to the columns and their units."""
-    units = data.source.units
-    return replace(
-        solution,
-        columns=data.used[solution.columns],
-        coefs=units.undo_coefs(solution.coefs, solution.columns),
-        intercepts=solution.intercepts * units.y,
-    )
 
 
 def for_each_row(name: str, values: Input, rows: int, gaps: bool = False) -> Array:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from os import PathLike
 from typing import Literal, NamedTuple
@@ -11,12 +11,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from betahat._base import Array, Input, Mask, freeze, listing
-from betahat._inputs.data import Data
 from betahat._results.description import Description
 from betahat._results.saving import Saved, read, write
 from betahat._results.tables import CoefficientTable, Summary
-
-FAR = 1e4  # an intercept this many times the residuals has cost them four digits
 
 
 class TrainingRows(NamedTuple):
@@ -26,6 +23,7 @@ class TrainingRows(NamedTuple):
     fitted: Array
     residuals: Array
     weights: Array | None
+    offset: Array | None
     kept: Mask
     labels: Input  # of a pandas index, or None
 
@@ -206,40 +204,3 @@ def load(path: str | PathLike[str]) -> Fit:
         array([22.7])
     """
     return Fit(*read(path))
-
-
-def with_rows(fit: Fit, data: Data, residuals: Array | None = None) -> Fit:
-    """The fit, with its fitted values. The kept rows' `residuals` may be known more exactly."""
-    given, family = data.given, fit._about.settings.family
-    if given is None:
-        return fit
-    if residuals is not None and given.kept.all():
-        fitted, left = given.y - residuals, residuals
-    else:
-        design, coef, used = given.design, fit.coef, np.flatnonzero(fit.coef)
-        if 8 * len(used) < len(coef) and not given.dropped:  # a gap in any column gives NaN
-            design, coef = design.take(used), coef[used]
-        with np.errstate(over="ignore", invalid="ignore"):  # rows left out may hold anything
-            fitted = (
-                design.times(coef) + fit.intercept + (0 if given.offset is None else given.offset)
-            )
-            fitted = fitted if family is None else family.mean(fitted)
-            left = given.y - fitted
-        cancelled = family is None and abs(fit.intercept) / FAR > np.abs(left[given.kept]).max()
-        if residuals is None and cancelled:
-            residuals = _centred_residuals(fit, data)
-        if residuals is not None:
-            fitted[given.kept], left[given.kept] = given.y[given.kept] - residuals, residuals
-    weights = None if given.weights is None else given.weights.copy()
-    return replace(
-        fit, _rows=TrainingRows(given.y.copy(), fitted, left, weights, given.kept, given.labels)
-    )
-
-
-def _centred_residuals(fit: Fit, data: Data) -> Array:
-    """Far from the origin, y − intercept − Xβ cancels, and the intercept is already rounded."""
-    rows, coef = data.rows("residuals"), fit.coef[data.used]
-    active = np.flatnonzero(coef)
-    centred, units = rows.keep(active).centre(True), rows.units
-    scaled = coef[active] * units.x[active] / units.y
-    return (centred.y - centred.design.times(scaled)) / centred.root * units.y

@@ -66,9 +66,9 @@ class GeneralisedFit(UnpenalisedFit):
             f"Deviance {self.deviance:.5g} on {self._df_resid} degrees of freedom, null deviance "
             f"{self.null_deviance:.5g}, AIC {self.aic:.5g}"
         ]
-        if self._weighted and self._count > self._geometry.centred.rows:
+        if self._about.weighted and self._count > self._geometry.centred.rows:
             notes.append("The weights are whole numbers, and are read as counts of rows.")
-        elif self._weighted:
+        elif self._about.weighted:
             notes.append("The weights add no rows. If they are from a survey, use errors='HC3'.")
         unlikely = f_tail(self.dispersion, self._df_resid, np.inf) < 0.01
         if self.family == "poisson" and unlikely and self.dispersion > 1.2:

@@ -127,7 +127,7 @@ class UnpenalisedFit(Fit):
             errors=errors,
             centred=constant is not None,
             has_intercept=geometry.intercept,
-            weighted=self._weighted,
+            weighted=self._about.weighted,
             _title=self._title(),
             _df_tests=covariance.df,
             _notes=(*self._statistics(), *covariance.notes, *self._cautions()),
@@ -163,11 +163,6 @@ class UnpenalisedFit(Fit):
     @property
     def _df_tests(self) -> float:
         return self._df_resid
-
-    @property
-    def _weighted(self) -> bool:
-        centred = self._geometry.centred
-        return centred.weight != centred.rows if self._rows is None else self.weights is not None
 
     @property
     def _r_squared(self) -> float:

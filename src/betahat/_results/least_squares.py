@@ -94,15 +94,15 @@ class LeastSquaresFit(UnpenalisedFit):
     def _deviance(self) -> float:
         """−2 log-likelihood."""
         rows, root = self._geometry.centred.rows, self._geometry.centred.root
-        if self._weighted:
+        if self._about.weighted:
             self._require_rows("the likelihood of a weighted fit")
         with np.errstate(divide="ignore"):
             log_variance = 2 * np.log(length(self._residuals)) - np.log(rows)
-        log_weights = 2 * np.log(root).sum() if self._weighted else 0.0
+        log_weights = 2 * np.log(root).sum() if self._about.weighted else 0.0
         return float(rows * (np.log(2 * np.pi) + log_variance + 1) - log_weights)
 
     def _new_weights(self, weights: Input, rows: int) -> Array:
-        if weights is None and self._weighted:
+        if weights is None and self._about.weighted:
             raise ValueError(
                 "a prediction interval from a weighted fit needs the new rows' weights, which set "
                 "their variance; pass weights=..., or kind='confidence'"

@@ -11,8 +11,7 @@ from typing import Literal
 import numpy as np
 
 from betahat._base import Array, Input, freeze
-from betahat._inputs.data import Data
-from betahat._results.description import Description, in_users_units
+from betahat._results.description import Description
 from betahat._results.fit import Described, Fit
 from betahat._results.tables import make_frame
 from betahat._solvers.problem import Solution
@@ -81,9 +80,3 @@ class Path(Described):
             f"Path({self._about.title()}, {len(self)} penalties from {self.lams[0]:.4g} "
             f"to {self.lams[-1]:.4g}, {self._about.columns.count} columns)"
         )
-
-
-def make_path(solution: Solution, data: Data, about: Description) -> Path:
-    solution = in_users_units(solution, data)
-    gaps = solution.gaps if about.settings.penalty.l1 else None
-    return Path(solution.penalties, solution.intercepts, solution.dfs, gaps, solution, about)

@@ -15,7 +15,7 @@ from betahat._model.generalised import SeparationError, make_model
 from betahat._model.model import Model
 from betahat._model.settings import LASSO, RIDGE, Penalty, Settings
 from betahat._results.comparison import Comparison
-from betahat._results.description import describe
+from betahat._results.wrapping import describe, errors_in_users_units
 from betahat._selection.cross_validation import folds_of
 from betahat._solvers.problem import Solution
 from betahat._validation.folds import deal
@@ -97,7 +97,7 @@ def compare(
                 sizes[i, fold] = np.count_nonzero(solution.coefs)
     title = describe(data, settings).title().removeprefix("ridge, ")
     loss = "mse" if settings.family is None else "deviance"
-    errors = errors * rows.units.y * rows.units.y
+    errors = errors_in_users_units(errors, data)
     about = outer.name, shares / shares.sum(), title, loss, failures
     return Comparison(names, errors, sizes.mean(axis=1), *about)
 

@@ -11,9 +11,13 @@ from betahat._inputs.data import Data, read_penalised
 from betahat._inputs.options import FamilyName, Missing, Options, check_l1_ratios, check_lams
 from betahat._model.settings import RIDGE, Settings
 from betahat._results.cross_validation import CrossValidation, OutOfFold
-from betahat._results.description import describe, in_users_units
-from betahat._results.fit import with_rows
-from betahat._results.path import make_path
+from betahat._results.wrapping import (
+    describe,
+    errors_in_users_units,
+    in_users_units,
+    make_path,
+    with_rows,
+)
 from betahat._validation.folds import Folds, make_folds
 from betahat._validation.k_fold import HeldOut, KFold
 from betahat._validation.leave_one_out import leave_one_out
@@ -154,15 +158,20 @@ def _result(
     data: Data, settings: Settings, validator: Validator, curve: Curve, folds: Folds, searched: bool
 ) -> CrossValidation:
     path = make_path(curve.path, data, describe(data, settings, validator.model()))
-    mse, se = (
-        values * data.source.units.y * data.source.units.y for values in (curve.errors, curve.se)
+    mse, se = errors_in_users_units(curve.errors, data), errors_in_users_units(curve.se, data)
+    fit = with_rows(path[curve.best], data)
+    return CrossValidation(
+        mse,
+        se,
+        path,
+        fit,
+        fit_1se=with_rows(path[curve.simplest], data),
+        scheme=folds.name,
+        by_l1_ratio={} if fit.l1_ratio is None else {fit.l1_ratio: float(mse.min())},
+        _searched=searched,
+        _groups=folds.groups,
+        _out_of_fold=_out_of_fold(data, settings, validator.held_out(fit.lam)),
     )
-    fit, fit_1se = (with_rows(path[i], data) for i in (curve.best, curve.simplest))
-    by_ratio = {} if fit.l1_ratio is None else {fit.l1_ratio: float(mse.min())}
-    offset = data.given.offset.copy() if data.given and data.given.offset is not None else None
-    out_of_fold = _out_of_fold(data, settings, validator.held_out(fit.lam))
-    private = searched, folds.groups, offset, out_of_fold
-    return CrossValidation(mse, se, path, fit, fit_1se, folds.name, by_ratio, *private)
 
 
 def _out_of_fold(data: Data, settings: Settings, held_out: HeldOut | None) -> OutOfFold | None:

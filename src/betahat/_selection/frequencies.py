@@ -22,8 +22,8 @@ from betahat._inputs.options import (
 from betahat._model.generalised import make_model
 from betahat._model.settings import Settings
 from betahat._results.cross_validation import CrossValidation
-from betahat._results.description import describe
 from betahat._results.frequencies import SelectionFrequencies
+from betahat._results.wrapping import describe
 from betahat._validation.folds import generator, is_rare
 from betahat._validation.progress import track
 
@@ -109,18 +109,22 @@ def selection_frequencies(
 def _read_as(cv: CrossValidation, X: Input, y: Input) -> tuple[Data, Settings]:
     """The data, read as it was for this cross-validation."""
     about, rows = cv.path._about, cv.fit._rows
-    at, weights = about.settings, None if rows is None else rows.weights
+    if rows is None and about.weighted:
+        raise ValueError(
+            "a CrossValidation of a Dask array keeps no weights; pass cv.lam_1se in its place, "
+            "with the weights and the other settings"
+        )
     options = Options(
-        weights=weights,
-        intercept=at.intercept,
-        standardize=at.standardize,
-        penalty_factors=at.factors,
+        weights=None if rows is None else rows.weights,
+        intercept=about.settings.intercept,
+        standardize=about.settings.standardize,
+        penalty_factors=about.settings.factors,
         missing=about.columns.missing,
         family=about.family,
-        offset=cv._offset,
-        positive=at.positive,
+        offset=None if rows is None else rows.offset,
+        positive=about.settings.positive,
     )
-    data, settings = read_penalised(X, y, at.penalty, options)
+    data, settings = read_penalised(X, y, about.settings.penalty, options)
     if rows and (data.columns.names != cv.path.names or not np.array_equal(data.kept, rows.kept)):
         raise ValueError("X and y must be the data that the CrossValidation was made from")
     return data, settings

@@ -16,6 +16,7 @@ from betahat._fits import ridge
 from betahat._inputs.data import read_penalised
 from betahat._inputs.options import Options, check_l1_ratios
 from betahat._model.model import descending
+from betahat._results.wrapping import errors_in_users_units
 from betahat._selection.cross_validation import folds_of, ridge_cv
 from betahat._validation.k_fold import KFold
 from betahat.sklearn._base import Regressor, Training, check_penalties
@@ -164,7 +165,7 @@ class ElasticNetCV(SparseRegressor, Search):
                 self._grid(folds) if counted else -np.sort(-check_penalties("alphas", self.alphas))
             )
             distinct, order = descending(grids[-1])
-            errors.append(folds.fold_errors(distinct).T[order] * data.source.units.y**2)
+            errors.append(errors_in_users_units(folds.fold_errors(distinct).T[order], data))
         ratio, place = np.unravel_index(np.mean(errors, axis=2).argmin(), np.shape(grids))
         self.l1_ratio_, self.alpha_ = penalties[ratio].l1, float(grids[ratio][place])
         self.alphas_ = np.array(grids) if counted and len(grids) > 1 else grids[0]

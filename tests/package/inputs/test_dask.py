@@ -192,3 +192,20 @@ def test_what_cannot_stay_lazy_is_refused_unread(call):
     with pytest.raises(TypeError, match=r"\.compute\(\)"):
         call(counted(X, reads))
     assert not reads
+
+
+def test_weights_with_a_mean_of_one_are_still_weights():
+    fit = bh.ols(LAZY, y, weights=np.resize([0.5, 1.5], 600))
+    assert fit.summary().weighted
+    with pytest.raises(ValueError, match="needs the new rows' weights"):
+        fit.interval(X[:1])
+    with pytest.raises(ValueError, match="likelihood of a weighted fit needs the rows"):
+        _ = fit.aic
+
+
+def test_selection_frequencies_does_not_lose_the_weights_of_a_lazy_search():
+    with pytest.raises(ValueError, match="keeps no weights"):
+        bh.selection_frequencies(X, y, bh.lasso_cv(LAZY, y, [0.2], weights=WEIGHTS))
+    found = bh.selection_frequencies(X, y, bh.lasso_cv(LAZY, y, [0.2]), subsamples=4)
+    right = bh.selection_frequencies(X, y, 0.2, subsamples=4)
+    assert found.by_variable == right.by_variable

@@ -1,0 +1,97 @@
+"""The one exit: from a model's solutions, in safe units, to results in the user's."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from betahat._base import Array
+from betahat._inputs.data import Data, Given
+from betahat._model.model import Model
+from betahat._model.settings import Settings
+from betahat._results.description import Description
+from betahat._results.fit import Fit, TrainingRows
+from betahat._results.path import Path
+from betahat._solvers.problem import Solution
+
+FAR = 1e4  # an intercept this many times the residuals has cost them four digits
+
+
+def describe(data: Data, settings: Settings, model: Model | None = None) -> Description:
+    given, spreads = data.given, None
+    if model is not None and model.prepared.spreads is not None:
+        spreads = np.zeros(data.columns.count)
+        spreads[data.used] = model.prepared.spreads * data.source.units.x
+    return Description(
+        settings,
+        data.columns,
+        data.event,
+        has_offset=given is not None and given.offset is not None,
+        dropped=0 if given is None else given.dropped,
+        spreads=spreads,
+        weighted=data.source.weights is not None,
+    )
+
+
+def in_users_units(solution: Solution, data: Data) -> Solution:
+    """Undo what `read_data` did to the columns and their units."""
+    units = data.source.units
+    return replace(
+        solution,
+        columns=data.used[solution.columns],
+        coefs=units.undo_coefs(solution.coefs, solution.columns),
+        intercepts=solution.intercepts * units.y,
+    )
+
+
+def errors_in_users_units(errors: Array, data: Data) -> Array:
+    """Of squared errors. The square of the unit alone may be out of range."""
+    return errors * data.source.units.y * data.source.units.y
+
+
+def make_path(solution: Solution, data: Data, about: Description) -> Path:
+    solution = in_users_units(solution, data)
+    gaps = solution.gaps if about.settings.penalty.l1 else None
+    return Path(solution.penalties, solution.intercepts, solution.dfs, gaps, solution, about)
+
+
+def with_rows(fit: Fit, data: Data, exact: Array | None = None) -> Fit:
+    """The fit, with its fitted values. The solver may know the kept rows' `exact` residuals."""
+    if (given := data.given) is None:
+        return fit
+    y, kept = given.y, given.kept
+    if exact is not None and kept.all():
+        fitted, residuals = y - exact, exact
+    else:
+        with np.errstate(over="ignore", invalid="ignore"):  # rows left out may hold anything
+            fitted = _fitted_values(fit, given)
+            residuals = y - fitted
+        far = abs(fit.intercept) / FAR > np.abs(residuals[kept]).max()
+        if exact is None and far and fit.family == "gaussian":
+            exact = _centred_residuals(fit, data)
+        if exact is not None:
+            fitted[kept], residuals[kept] = y[kept] - exact, exact
+    weights = None if given.weights is None else given.weights.copy()
+    offset = None if given.offset is None else given.offset.copy()
+    rows = TrainingRows(y.copy(), fitted, residuals, weights, offset, kept, given.labels)
+    return replace(fit, _rows=rows)
+
+
+def _fitted_values(fit: Fit, given: Given) -> Array:
+    design, coef, active = given.design, fit.coef, np.flatnonzero(fit.coef)
+    # A few active columns are quicker alone, but a gap in any other must still give NaN.
+    if 8 * len(active) < len(coef) and not given.dropped:
+        design, coef = design.take(active), coef[active]
+    linear = design.times(coef) + fit.intercept + (0 if given.offset is None else given.offset)
+    family = fit._about.settings.family
+    return linear if family is None else family.mean(linear)
+
+
+def _centred_residuals(fit: Fit, data: Data) -> Array:
+    """Far from the origin, y − intercept − Xβ cancels, and the intercept is already rounded."""
+    rows, coef = data.rows("residuals"), fit.coef[data.used]
+    active = np.flatnonzero(coef)
+    centred, units = rows.keep(active).centre(True), rows.units
+    scaled = coef[active] * units.x[active] / units.y
+    return (centred.y - centred.design.times(scaled)) / centred.root * units.y

@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from betahat._base import EPS, Array
-from betahat._inputs.arrays import as_finite
-from betahat._inputs.options import non_negative
+from betahat._inputs.options import as_counts, as_finite, as_non_negative, require_length
 from betahat._linalg.blocks import column_norms
 from betahat._linalg.rank import find_echelon
 
@@ -66,7 +65,7 @@ def ridge_shrinkage(X: ArrayLike, lam: ArrayLike) -> Array:
         array([0.9, 0.5])
     """
     _, d, _ = _compact_svd(as_finite("X", X, ndim=2))
-    return d**2 / (d**2 + _nonnegative("lam", lam)[..., None])
+    return d**2 / (d**2 + as_non_negative("lam", lam)[..., None])
 
 
 def ridge_df(X: ArrayLike, lam: ArrayLike) -> FloatOrArray:
@@ -99,15 +98,15 @@ def ridge_risk(X: ArrayLike, beta: ArrayLike, sigma: float, lam: ArrayLike) -> R
         array([2., 1.])
     """
     X, beta = as_finite("X", X, ndim=2), as_finite("beta", beta, ndim=1)
-    _require_length("beta", len(beta), X.shape[1], "column of X")
-    lam = _nonnegative("lam", lam)[..., None]
+    require_length("beta", len(beta), X.shape[1], "column of X")
+    lam = as_non_negative("lam", lam)[..., None]
+    noise = as_non_negative("sigma", sigma, ndim=0) ** 2
     _, d, Vt = _compact_svd(X)
     alpha = Vt @ beta
     unseen = np.sum((beta - Vt.T @ alpha) ** 2) if len(d) < len(beta) else 0.0
     return Risk(
         bias2=unseen + np.sum((lam * alpha / (d**2 + lam)) ** 2, axis=-1),
-        variance=_nonnegative("sigma", sigma, ndim=0) ** 2
-        * np.sum((d / (d**2 + lam)) ** 2, axis=-1),
+        variance=noise * np.sum((d / (d**2 + lam)) ** 2, axis=-1),
     )
 
 
@@ -127,9 +126,9 @@ def smoother(X: ArrayLike, X_test: ArrayLike, lam: ArrayLike = 0) -> Array:
         array([[0.25, 0.25, 0.25, 0.25]])
     """
     X, X_test = as_finite("X", X, ndim=2), as_finite("X_test", X_test, ndim=2)
-    _require_length("each row of X_test", X_test.shape[1], X.shape[1], "column of X")
+    require_length("each row of X_test", X_test.shape[1], X.shape[1], "column of X")
     U, d, Vt = _compact_svd(X)
-    factors = d / (d**2 + _nonnegative("lam", lam)[..., None, None])
+    factors = d / (d**2 + as_non_negative("lam", lam)[..., None, None])
     return (X_test @ Vt.T * factors) @ U.T
 
 
@@ -154,11 +153,11 @@ def smoother_risk(
         raise ValueError(f"S must be a matrix or a stack of matrices, but has shape {S.shape}")
     truth_train = as_finite("truth_train", truth_train, ndim=1)
     truth_test = as_finite("truth_test", truth_test, ndim=1)
-    _require_length("truth_train", len(truth_train), S.shape[-1], "column of S")
-    _require_length("truth_test", len(truth_test), S.shape[-2], "row of S")
+    require_length("truth_train", len(truth_train), S.shape[-1], "column of S")
+    require_length("truth_test", len(truth_test), S.shape[-2], "row of S")
     return Risk(
         bias2=np.mean((S @ truth_train - truth_test) ** 2, axis=-1),
-        variance=_nonnegative("sigma", sigma, ndim=0) ** 2 * np.sum(S**2, axis=-1).mean(axis=-1),
+        variance=as_non_negative("sigma", sigma, ndim=0) ** 2 * np.sum(S**2, axis=-1).mean(axis=-1),
     )
 
 
@@ -203,9 +202,9 @@ def min_norm_risk(n: ArrayLike, p: ArrayLike, signal: ArrayLike, sigma: float) -
         >>> min_norm_risk(n=21, p=[10, 21, 42], signal=1.0, sigma=1.0)
         array([1.  ,  inf, 1.55])
     """
-    n, p = _count("n", n, least=1), _count("p", p, least=1)
-    bias2 = _nonnegative("signal", signal) ** 2 * np.maximum(1 - n / p, 0)
-    noise = _nonnegative("sigma", sigma, ndim=0) ** 2
+    n, p = as_counts("n", n, least=1), as_counts("p", p, least=1)
+    bias2 = as_non_negative("signal", signal) ** 2 * np.maximum(1 - n / p, 0)
+    noise = as_non_negative("sigma", sigma, ndim=0) ** 2
     spare = np.abs(n - p) - 1
     at_the_peak = np.inf if noise > 0 else 0.0
     return bias2 + np.where(spare > 0, noise * np.minimum(n, p) / np.maximum(spare, 1), at_the_peak)
@@ -225,11 +224,11 @@ def james_stein_risk(p: int, signal: ArrayLike, sigma: float) -> FloatOrArray:
         >>> james_stein_risk(10, signal=[0.0, 3.0, 30.0], sigma=1.0).round(2)
         array([2.  , 5.99, 9.93])
     """
-    size = _count("p", p, least=3, ndim=0)
-    noise = _nonnegative("sigma", sigma, ndim=0) ** 2
+    size = as_counts("p", p, least=3, ndim=0)
+    noise = as_non_negative("sigma", sigma, ndim=0) ** 2
     if noise == 0:
         raise ValueError("sigma must be positive, but is 0")
-    half_snr = _nonnegative("signal", signal)[..., None] ** 2 / (2 * noise)
+    half_snr = as_non_negative("signal", signal)[..., None] ** 2 / (2 * noise)
     # E[σ²/‖z‖²] is the integral over [0, 1] of (1 − w)^(p − 3) exp(−half_snr · w(2 − w)).
     # Beyond `width` the integrand is below exp(−40), so Gauss–Legendre needs only what is before.
     width = 40 / np.maximum(size - 3 + half_snr, 40)
@@ -247,20 +246,3 @@ def _compact_svd(X: Array) -> tuple[Array, Array, Array]:
     order = np.argsort(-sizes)
     U, d, Vt = np.linalg.svd(X[:, order], full_matrices=False)
     return U[:, :rank], d[:rank], Vt[:rank, np.argsort(order)]
-
-
-def _nonnegative(name: str, value: ArrayLike, ndim: int | None = None) -> Array:
-    return non_negative(name, as_finite(name, value, ndim))
-
-
-def _count(name: str, value: ArrayLike, least: int, ndim: int | None = None) -> Array:
-    array = as_finite(name, value, ndim)
-    wrong = array[(array < least) | (array != np.round(array))]
-    if wrong.size:
-        raise ValueError(f"{name} must be a whole number, at least {least}, but holds {wrong[0]:g}")
-    return array
-
-
-def _require_length(name: str, length: int, expected: int, per: str) -> None:
-    if length != expected:
-        raise ValueError(f"{name} needs {expected} entries, one for each {per}, but has {length}")

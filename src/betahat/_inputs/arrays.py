@@ -97,24 +97,11 @@ def as_numbers(name: str, values: Input, first: int = 0) -> Array:
     return array.astype(np.float64, copy=False)
 
 
-def as_finite(name: str, values: Input, ndim: int | None = None) -> Array:
-    """One or more finite numbers, with this many axes."""
-    array = as_numbers(name, values)
-    if ndim is not None and array.ndim != ndim:
-        kind = ("one number", "a vector", "a matrix")[ndim]
-        raise ValueError(f"{name} must be {kind}, but has shape {array.shape}")
-    if array.size == 0:
-        raise ValueError(f"{name} is empty")
-    if not np.isfinite(array).all():
-        raise ValueError(f"{name} must be finite, but holds NaN or infinity")
-    return array
-
-
 def require_rows_and_columns(rows: int, width: int) -> None:
-    if rows == 0:
-        raise ValueError("X has no rows")
     if width == 0:
         raise ValueError("X has no columns")
+    if rows == 0:
+        raise ValueError("X has no rows")
 
 
 def require_weight(any_positive: object) -> None:
@@ -124,18 +111,18 @@ def require_weight(any_positive: object) -> None:
 
 def complete_rows(
     design: Design, names: Sequence[str] | None = None, first: int = 0, gaps: bool = False
-) -> Mask | None:
-    """Which rows hold no NaN; None if all. Infinity is an error, and unless `gaps`, so is NaN."""
+) -> Mask:
+    """Which rows hold no NaN. Infinity is an error, and unless there may be `gaps`, so is NaN."""
     if np.isfinite(design.squares).all():
-        return None
+        return np.ones(design.shape[0], dtype=bool)
     rows, columns, values = design.not_finite()
-    if (wrong := np.flatnonzero(np.isinf(values) | (not gaps))).size:
-        at = wrong[rows[wrong].argmin()]
-        label = repr(names[columns[at]]) if names else columns[at]
-        place = f"X has {_describe(values[at])} in row {first + int(rows[at])}, column {label}"
-        raise ValueError(
-            place if np.isinf(values[at]) else f"{place}; in fitting, {MISSING_ADVICE}"
-        )
+    wrong = np.flatnonzero(np.isinf(values)) if gaps else np.arange(len(values))
+    if wrong.size:
+        entry = wrong[rows[wrong].argmin()]
+        row, column, value = first + int(rows[entry]), columns[entry], values[entry]
+        label = repr(names[column]) if names else column
+        advice = "" if np.isinf(value) else f"; in fitting, {MISSING_ADVICE}"
+        raise ValueError(f"X has {_describe(value)} in row {row}, column {label}{advice}")
     complete: Mask = np.bincount(rows, minlength=design.shape[0]) == 0
     return complete
 
@@ -174,8 +161,6 @@ def is_dask_array(values: Input) -> bool:
 
 
 def is_sparse(X: Input) -> bool:
-    if type(X) is np.ndarray:
-        return False
     sparse = sys.modules.get("scipy.sparse")
     return sparse is not None and bool(sparse.issparse(X))
 
@@ -183,6 +168,12 @@ def is_sparse(X: Input) -> bool:
 def is_number(entry: object) -> bool:
     others = str, bytes, complex, np.complexfloating, np.datetime64, np.timedelta64
     return hasattr(entry, "__float__") and not isinstance(entry, others)
+
+
+def is_missing(entry: Input) -> bool:
+    # NaN and NaT differ from themselves, and pandas' NA answers with itself.
+    same = entry == entry
+    return entry is None or same is False or same is np.False_ or type(entry).__name__ == "NAType"
 
 
 def _as_sparse(X: Input) -> Design:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Literal, TypeAlias
 
@@ -23,7 +23,8 @@ from betahat._inputs.text import fault
 Coding: TypeAlias = Literal["full", "reference", "first-in-full"]
 
 MISSING = "missing"  # the level, or the indicator, of a gap that is filled
-SPARSE_WIDTH, SPARSE_RATIO = 400, 10  # columns, and columns for each of the frame's
+# The matrix is sparse past this many columns, and this many for each column of the frame.
+SPARSE_WIDTH, SPARSE_RATIO = 400, 10
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,14 @@ class Variable:
     def terms(self) -> list[str]:
         """The names of its columns in the matrix."""
         if self.levels is None:
-            return [self.name, f"{self.name}[{MISSING}]"][: 1 + self.indicator]
-        return [f"{self.name}[{level}]" for level in self.levels[self.reference :]]
+            return [self.name, f"{self.name}[{MISSING}]"] if self.indicator else [self.name]
+        levels = self.levels[1:] if self.reference else self.levels
+        return [f"{self.name}[{level}]" for level in levels]
+
+
+def first_columns(variables: Sequence[Variable]) -> Index:
+    """Where each variable's terms start in the matrix, and lastly its width."""
+    return np.cumsum([0, *(len(variable.terms) for variable in variables)])
 
 
 def learn(
@@ -60,16 +67,16 @@ def learn(
         if column.labels is None or column.is_boolean:
             variables.append(_learn_number(column, weights, fill))
             continue
-        present = [column.labels[at] for at in np.unique(column.codes[kept]) if at >= 0]
+        present = [column.labels[code] for code in np.unique(column.codes[kept]) if code >= 0]
         if not column.declared and (reason := fault(present, int(np.count_nonzero(kept)))):
             override = "or give it a categorical type if these really are levels"
             faults.append(f"column {column.name!r} {reason}, {override}")
         labels, codes = _levels(column, fill)
         order = _order(codes[kept], y[kept], weights[kept], coding)
         counts = tuple(np.bincount(codes[kept])[order[reference:]].tolist())
-        levels = tuple(labels[at] for at in order)
+        levels = tuple(labels[code] for code in order)
         variables.append(Variable(column.name, levels, reference, counts=counts))
-        reference = coding != "full"
+        reference = coding != "full"  # with "first-in-full", from the second category on
     if faults:
         raise ValueError("in X, " + "\nand ".join(faults))
     _require_distinct_terms(variables)
@@ -80,15 +87,14 @@ def _learn_number(column: Column, weights: Array, fill: bool) -> Variable:
     values = column.numbers("X")
     seen = (weights > 0) & ~np.isnan(values)
     count = int(values[seen].sum()) if column.is_boolean else None
-    variable = Variable(column.name, counts=(count,))
     if not fill:
-        return variable
+        return Variable(column.name, counts=(count,))
     # Measured from one of the values, the mean of a constant column is that constant exactly.
     first = values[seen][:1].sum()
     mean = first + (np.average(values[seen] - first, weights=weights[seen]) if seen.any() else 0)
     gaps = int(np.count_nonzero(weights) - np.count_nonzero(seen))
     counts = (count, gaps) if gaps else (count,)
-    return replace(variable, fill=float(mean), indicator=bool(gaps), counts=counts)
+    return Variable(column.name, fill=float(mean), indicator=bool(gaps), counts=counts)
 
 
 def _levels(column: Column, fill: bool) -> tuple[list[Hashable], Index]:
@@ -100,7 +106,8 @@ def _levels(column: Column, fill: bool) -> tuple[list[Hashable], Index]:
     else:
         labels, codes = list(column.labels), column.codes
     if fill and (codes < 0).any():
-        labels += [MISSING] * (MISSING not in labels)
+        if MISSING not in labels:
+            labels.append(MISSING)
         codes[codes < 0] = labels.index(MISSING)
     return labels, codes
 
@@ -135,7 +142,7 @@ def _require_distinct_terms(variables: Sequence[Variable]) -> None:
 def require_complete(columns: Sequence[Column], most: int = 40) -> None:
     gaps = [(column.name, np.flatnonzero(np.isnan(column.values))) for column in columns]
     counts = [
-        f"{rows.size} in column {name!r} ({'first in ' * (rows.size > 1)}row {rows[0]})"
+        f"{rows.size} in column {name!r} ({'first in ' if rows.size > 1 else ''}row {rows[0]})"
         for name, rows in gaps
         if rows.size
     ]
@@ -168,44 +175,47 @@ def _spelling(label: Hashable) -> str:
     return "".join(str(label).split()).casefold().removesuffix(".0")
 
 
-def code(
-    variables: Sequence[Variable], columns: Sequence[Column], fill: bool, unseen: bool
+def as_matrix(
+    variables: Sequence[Variable], columns: Sequence[Column], fill: bool, penalised: bool
 ) -> Design:
-    """The matrix. A gap that is not filled gives NaN, and so does a new level unless `unseen`."""
-    rows, starts = len(columns[0].values), np.cumsum([0, *(len(at.terms) for at in variables)])
+    """A gap that is not filled gives NaN, and so does a new level unless the fit is penalised."""
+    starts = first_columns(variables)
+    shape = len(columns[0].values), starts[-1]
     entries = (
-        (at, start + places, values)
-        for variable, column, start in zip(variables, columns, starts, strict=False)
-        for at, places, values in _entries(variable, column, fill, unseen)
+        (rows, start + terms, values)
+        for variable, column, start in zip(variables, columns, starts[:-1], strict=True)
+        for rows, terms, values in _entries(variable, column, fill, penalised)
     )
     # A browser has no SciPy.
-    if starts[-1] > max(SPARSE_WIDTH, SPARSE_RATIO * len(variables)) and find_spec("scipy"):
+    if shape[1] > max(SPARSE_WIDTH, SPARSE_RATIO * len(variables)) and find_spec("scipy"):
         from scipy.sparse import csc_array
 
-        at, places, values = (np.concatenate(part) for part in zip(*entries, strict=True))
-        return as_design(csc_array((values, (at, places)), shape=(rows, starts[-1])))
-    matrix = np.zeros((rows, starts[-1]), order="F")
-    for at, places, values in entries:
-        matrix[at, places] = values
+        rows, terms, values = (np.concatenate(part) for part in zip(*entries, strict=True))
+        return as_design(csc_array((values, (rows, terms)), shape=shape))
+    matrix = np.zeros(shape, order="F")
+    for rows, terms, values in entries:
+        matrix[rows, terms] = values
     return DenseDesign(matrix)
 
 
 def _entries(
-    variable: Variable, column: Column, fill: bool, unseen: bool
+    variable: Variable, column: Column, fill: bool, penalised: bool
 ) -> Iterator[tuple[Index, Index, Array]]:
-    """The rows, the columns and the values of one variable's nonzero entries."""
+    """The rows, the terms and the values of one variable's nonzero entries."""
     if variable.levels is None:
         numbers = column.numbers("X")
         gaps = np.isnan(numbers)
         if variable.fill is not None:
             numbers = np.where(gaps, variable.fill, numbers)
-        for place, values in enumerate([numbers, 1.0 * gaps][: 1 + variable.indicator]):
-            at = np.flatnonzero(values)
-            yield at, np.full(len(at), place), values[at]
+        for term, values in enumerate([numbers, 1.0 * gaps] if variable.indicator else [numbers]):
+            rows = np.flatnonzero(values)
+            yield rows, np.full(len(rows), term), values[rows]
     elif variable.terms:
+        # The reference and a new level have no term, and get −1. A gap's code, −1, takes the last
+        # entry of each list. The NaN of a row that cannot be coded goes in the first term.
         labels, codes = _levels(column, fill)
-        position = {level: at - variable.reference for at, level in enumerate(variable.levels)}
-        places = np.array([*(position.get(label, -1) for label in labels), 0], dtype=np.intp)[codes]
-        known = np.array([*(unseen or label in position for label in labels), False])[codes]
-        at = np.flatnonzero((places >= 0) | ~known)
-        yield at, places[at].clip(0), np.where(known[at], 1.0, np.nan)
+        term_of = {level: i - variable.reference for i, level in enumerate(variable.levels)}
+        terms = np.array([*(term_of.get(label, -1) for label in labels), -1], dtype=np.intp)[codes]
+        known = np.array([*(penalised or label in term_of for label in labels), False])[codes]
+        rows = np.flatnonzero((terms >= 0) | ~known)
+        yield rows, terms[rows].clip(0), np.where(known[rows], 1.0, np.nan)

@@ -14,7 +14,7 @@ import numpy as np
 from betahat._base import Array, Input, listing
 from betahat._design.interface import Design
 from betahat._inputs.arrays import as_design, complete_rows
-from betahat._inputs.coding import Variable, code, require_complete, unseen_levels
+from betahat._inputs.coding import Variable, as_matrix, require_complete, unseen_levels
 from betahat._inputs.frames import UNNAMED, Column, Frame, as_frame, is_pandas, read_columns
 
 
@@ -30,6 +30,15 @@ class Columns:
     def names(self) -> tuple[str, ...]:
         terms = tuple(term for variable in self.variables for term in variable.terms)
         return terms or tuple(f"x{j}" for j in range(self.count))
+
+    @property
+    def categories(self) -> list[str]:
+        return [variable.name for variable in self.variables if variable.levels is not None]
+
+    @property
+    def _width(self) -> int:
+        """Of X as it was given, before any coding."""
+        return len(self.variables) or self.count
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -47,14 +56,14 @@ class Columns:
 
     def encode(self, X: Input, first: int = 0) -> Design:
         """New rows, with these columns. A 1-D X is one row, or one column."""
-        frame, width = as_frame("X", X), len(self.variables) or self.count
+        frame = as_frame("X", X)
         if frame is not None and is_pandas(X, ["Series"]) and self._is_row(X):
             frame = as_frame("X", X.to_frame().T) if self.named else None
         if frame is not None and self.named:
             design = self._code(self._by_name(frame))
         else:
             array = X if frame is None else self._by_position(X, frame)
-            design = as_design(array, one_row=width > 1, first=first)
+            design = as_design(array, one_row=self._width > 1, first=first)
             self.require_array_of(design.shape[1])
             if self.missing == "fill":
                 design = self._code(as_columns(design.dense()))
@@ -63,13 +72,13 @@ class Columns:
 
     def require_array_of(self, width: int) -> None:
         """Raise unless an array this wide can stand for these columns."""
-        if categories := [at.name for at in self.variables if at.levels is not None]:
+        if categories := self.categories:
             raise TypeError(
                 f"the model was fitted to a frame with categories ({listing(categories)}), so X "
                 "must be a frame or a dictionary with the same names, not an array"
             )
-        if width != (expected := len(self.variables) or self.count):
-            raise ValueError(f"X has {width} columns, but the model was fitted to {expected}")
+        if width != self._width:
+            raise ValueError(f"X has {width} columns, but the model was fitted to {self._width}")
 
     def per_column(self, argument: str, values: Input) -> Input:
         """Expand values by name to one a column, 1 by default. A variable covers its terms."""
@@ -93,13 +102,13 @@ class Columns:
     def _is_row(self, series: Input) -> bool:
         """Whether a pandas series is one row, as `frame.iloc[0]` is, rather than one column."""
         if not self.named or len(self.variables) != 1:
-            return (len(self.variables) or self.count) > 1
+            return self._width > 1
         name = self.variables[0].name
         return str(series.name) != name and name in map(str, series.index)
 
     def _by_name(self, frame: Frame) -> list[Column]:
         names = [variable.name for variable in self.variables]
-        if len(names) == len(frame) == 1 and UNNAMED in (*names, *frame):
+        if len(names) == len(frame) == 1 and UNNAMED in (*names, *frame):  # it matches any name
             frame = dict(zip(names, frame.values(), strict=True))
         if absent := [name for name in names if name not in frame]:
             raise ValueError(
@@ -110,7 +119,7 @@ class Columns:
 
     def _by_position(self, X: Input, frame: Frame) -> Array:
         """A frame's columns in their own order, for a model that knows no names."""
-        table = np.column_stack([column.numbers("X") for column in read_columns(frame, frame)])
+        table = np.column_stack([column.numbers("X") for column in read_columns(frame)])
         return table[:, 0] if len(getattr(X, "shape", ())) == 1 else table
 
     def _code(self, columns: list[Column]) -> Design:
@@ -130,7 +139,7 @@ class Columns:
         if unseen:
             message = f"X has levels that the fit never saw, which are given no effect ({unseen})"
             warnings.warn(message, stacklevel=_depth_of_caller())
-        return code(self.variables, columns, fill, self.penalised)
+        return as_matrix(self.variables, columns, fill, self.penalised)
 
 
 def as_columns(matrix: Array, precision: float = Column.precision) -> list[Column]:

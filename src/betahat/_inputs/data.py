@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -22,7 +22,7 @@ from betahat._inputs.arrays import (
     require_rows_and_columns,
     require_weight,
 )
-from betahat._inputs.coding import Coding, code, learn, require_complete
+from betahat._inputs.coding import Coding, as_matrix, first_columns, learn, require_complete
 from betahat._inputs.columns import Columns, as_columns
 from betahat._inputs.frames import Column, as_frame, read_columns, shared_index, unwrap
 from betahat._inputs.options import Options, check_choice, check_factors, check_flag
@@ -34,7 +34,7 @@ from betahat._solvers.newton.families import FAMILIES
 if TYPE_CHECKING:
     from betahat._inputs.dask import DaskRows
 
-LARGEST_OFFSET = 100  # as a logarithm, far beyond any exposure
+LARGEST_LOG = 100  # an offset this large is the logarithm of no exposure
 LIGHT = 1e-12  # a row with this fraction of the largest weight is lost in a penalised solver
 
 
@@ -107,44 +107,32 @@ class Data:
         optimal for the factors given too. One coefficient reads better than two halves. Levels
         are coded commonest first, so it is the first dummy's factor that is doubled.
         """
+        if not self.columns.categories:
+            return factors
         variables = self.columns.variables
-        starts = np.cumsum([0, *(len(variable.terms) for variable in variables)])
-        pairs = [j for j, at in zip(starts, variables, strict=False) if len(at.levels or ()) == 2]
-        if not pairs:
+        two_levels = [len(variable.levels or ()) == 2 for variable in variables]
+        pairs = first_columns(variables)[:-1][two_levels]
+        if not pairs.size:
             return factors
         factors = np.ones(self.columns.count) if factors is None else factors.copy()
-        factors[[j for j in pairs if factors[j] == factors[j + 1]]] *= 2
+        factors[pairs[factors[pairs] == factors[pairs + 1]]] *= 2
         return factors
 
 
 def read_data(X: Input, y: Input, options: Options, coding: Coding = "full") -> Data:
-    weights, offset, missing, family = (
-        options.weights,
-        options.offset,
-        options.missing,
-        options.family,
-    )
-    check_choice("missing", missing, ("error", "drop", "fill"))
-    if family is not None:
-        check_choice("family", family, FAMILIES)
-    by_row = {"folds": options.folds, "groups": options.groups}
-    index = shared_index({"X": X, "y": y, "weights": weights, "offset": offset} | by_row)
+    """Check X and all that goes with its rows, code it, and keep the rows that can be fitted."""
+    missing = check_choice("missing", options.missing, ("error", "drop", "fill"))
+    if options.family is not None:
+        check_choice("family", options.family, FAMILIES)
+    index = shared_index({"X": X, "y": y} | options.by_row)
     if is_dask_array(X):
         return _read_dask(X, y, options)
-    table, gaps = _read_table(X, y, missing), missing != "error"
-    shape = table.shape if isinstance(table, Design) else (len(table[0].values), len(table))
-    require_rows_and_columns(*shape)
+
+    table = _read_table(X, y, missing)
     complete = _complete_rows(table, missing)
-    y, event = read_response(y, shape[0], family, gaps)
-    if weights is not None:
-        weights = as_weights(unwrap("weights", weights), shape[0], gaps=gaps)
-    if offset is not None:
-        offset = as_column("offset", unwrap("offset", offset), shape[0], gaps=gaps)
-        if FAMILIES.get(family or "") and (np.abs(offset) > LARGEST_OFFSET).any():
-            raise ValueError(
-                f"offset reaches {np.nanmax(np.abs(offset)):g}, but is added on the scale of "
-                "logarithms; for an exposure, pass np.log(exposure)"
-            )
+    count, gaps = len(complete), missing != "error"
+    y, event = read_response(y, count, options.family, gaps)
+    weights, offset = _read_weights_and_offset(options, count, gaps)
     for values in (y, weights, offset):
         if gaps and values is not None:
             complete &= ~np.isnan(values)
@@ -155,31 +143,38 @@ def read_data(X: Input, y: Input, options: Options, coding: Coding = "full") -> 
         )
     kept = complete if weights is None else complete & (weights > 0)
     require_weight(kept.any())
+
     if isinstance(table, Design):
-        design, columns = table, Columns(shape[1], missing=missing)
-        precision = np.full(shape[1], precision_of(X))
+        design, columns = table, Columns(table.shape[1], missing=missing)
+        precision = np.full(columns.count, precision_of(X))
     else:
+        fill, penalised, named = missing == "fill", coding == "full", as_frame("X", X) is not None
         counted = np.where(kept, 1.0 if weights is None else weights, 0.0)
-        variables = learn(table, y, counted, coding, missing == "fill")
-        penalised, named = coding == "full", as_frame("X", X) is not None
-        design = code(variables, table, missing == "fill", penalised)
+        variables = learn(table, y, counted, coding, fill)
+        design = as_matrix(variables, table, fill, penalised)
         columns = Columns(design.shape[1], variables, named, missing, penalised)
-        precision = np.repeat([at.precision for at in table], [len(at.terms) for at in variables])
+        widths = [len(variable.terms) for variable in variables]
+        precision = np.repeat([column.precision for column in table], widths)
+
     labels = None if index is None else np.array(index.to_flat_index())
     given = Given(design, y, weights, offset, kept, int(np.count_nonzero(~complete)), labels)
-    rows = _kept_rows(given, precision, least_squares=FAMILIES.get(family or "") is None)
+    rows = _kept_rows(given, precision, options.is_least_squares)
     return Data(rows, np.arange(columns.count), columns, given, event)
 
 
 def read_penalised(X: Input, y: Input, penalty: Penalty, options: Options) -> tuple[Data, Settings]:
+    """The data, without the columns that can never enter, and the checked settings."""
     data = read_data(X, y, options)
     factors = check_factors(options.penalty_factors, data.columns)
-    flags = (
+    settings = Settings(
+        penalty,
         check_flag("intercept", options.intercept),
         check_flag("standardize", options.standardize),
+        factors,
+        check_flag("positive", options.positive),
+        FAMILIES[options.family or "gaussian"],
     )
-    positive = check_flag("positive", options.positive)
-    if positive and factors is not None and not factors.all():
+    if settings.positive and factors is not None and not factors.all():
         raise ValueError(
             "positive=True cannot constrain a column whose penalty factor is zero; give it a tiny "
             "factor, such as 1e-6"
@@ -187,13 +182,13 @@ def read_penalised(X: Input, y: Input, penalty: Penalty, options: Options) -> tu
     wanted = np.ones(data.columns.count, dtype=bool) if factors is None else factors < np.inf
     if (rows := data.source.in_memory) is not None:
         _require_comparable_weights(rows)
-        occupied = wanted & (rows.design.squares > 0) if rows.design.sparse else wanted
-        if 0 < np.count_nonzero(occupied) < len(wanted) / 2:  # as with hashed features
-            wanted = occupied
+        if rows.design.sparse:  # most columns may be empty, as with hashed features
+            occupied = wanted & (rows.design.squares > 0)
+            wanted = occupied if 0 < np.count_nonzero(occupied) < len(wanted) / 2 else wanted
     if not wanted.all():
         used = np.flatnonzero(wanted)
         data = replace(data, source=data.source.keep(used), used=used)
-    return data, Settings(penalty, *flags, factors, positive, FAMILIES.get(options.family or ""))
+    return data, settings
 
 
 def _read_table(X: Input, y: Input, missing: str) -> Design | list[Column]:
@@ -203,10 +198,12 @@ def _read_table(X: Input, y: Input, missing: str) -> Design | list[Column]:
             raise TypeError(
                 f"y must be the column itself, not its name: pass X[{y!r}], and drop it from X"
             )
-        require_rows_and_columns(1, len(frame))
-        return read_columns(frame, frame)
+        columns = read_columns(frame)
+        require_rows_and_columns(len(columns[0].values) if columns else 0, len(columns))
+        return columns
     design = as_design(X)
-    if missing != "fill" or not design.shape[1]:
+    require_rows_and_columns(*design.shape)
+    if missing != "fill":
         return design
     if design.sparse:
         raise ValueError("missing='fill' is not offered for a sparse X; use missing='drop'")
@@ -216,16 +213,29 @@ def _read_table(X: Input, y: Input, missing: str) -> Design | list[Column]:
 def _complete_rows(table: Design | list[Column], missing: str) -> Mask:
     """The rows of X that have no gap, or whose gaps will be filled."""
     if isinstance(table, Design):
-        complete = complete_rows(table, gaps=missing != "error")
-        return np.ones(table.shape[0], dtype=bool) if complete is None else complete
+        return complete_rows(table, gaps=missing != "error")
     if missing == "error":
         require_complete(table)
     complete = np.ones(len(table[0].values), dtype=bool)
     for column in table:
-        rows = complete_rows(as_design(column.values), [column.name], gaps=True)
-        if rows is not None and missing == "drop":
-            complete &= rows
-    return complete
+        complete &= complete_rows(as_design(column.values), [column.name], gaps=True)
+    return complete | (missing == "fill")
+
+
+def _read_weights_and_offset(
+    options: Options, rows: int, gaps: bool
+) -> tuple[Array | None, Array | None]:
+    weights = offset = None
+    if options.weights is not None:
+        weights = as_weights(unwrap("weights", options.weights), rows, gaps=gaps)
+    if options.offset is not None:
+        offset = as_column("offset", unwrap("offset", options.offset), rows, gaps=gaps)
+        if not options.is_least_squares and (np.abs(offset) > LARGEST_LOG).any():
+            raise ValueError(
+                f"offset reaches {np.nanmax(np.abs(offset)):g}, but is added on the scale of "
+                "logarithms; for an exposure, pass np.log(exposure)"
+            )
+    return weights, offset
 
 
 def _kept_rows(given: Given, precision: Array, least_squares: bool) -> Rows:
@@ -235,7 +245,8 @@ def _kept_rows(given: Given, precision: Array, least_squares: bool) -> Rows:
     if not given.kept.all():
         rows = np.flatnonzero(given.kept)
         design, y = design.take_rows(rows), y[rows]
-        weights, offset = (None if at is None else at[rows] for at in (weights, offset))
+        weights = None if weights is None else weights[rows]
+        offset = None if offset is None else offset[rows]
     return in_safe_units(design, y, weights, precision, offset)
 
 
@@ -255,8 +266,8 @@ def _read_dask(X: Input, y: Input, options: Options) -> Data:
     from betahat._inputs.dask import DaskRows
 
     family, missing = options.family, options.missing
-    asked: Mapping[str, bool] = {
-        f"family={family!r}": family not in (None, "gaussian"),
+    asked = {
+        f"family={family!r}": not options.is_least_squares,
         f"missing={missing!r}": missing != "error",
         "offset": options.offset is not None,
     }

@@ -11,12 +11,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from betahat._base import EPS, Input, listing
+from betahat._base import EPS, Array, Index, Input, listing
 from betahat._inputs.arrays import (
     as_numbers,
     is_dask_array,
+    is_missing,
     is_number,
     is_sparse,
     precision_of,
@@ -34,7 +34,7 @@ class Column:
     """Numbers; or, if there are `labels`, each row's position among them. NaN is missing."""
 
     name: str
-    values: NDArray[np.float64]
+    values: Array
     labels: Sequence[Hashable] | None = None  # sorted, or in the order of a categorical type
     declared: bool = False  # as a category, by its type
     precision: float = EPS
@@ -48,7 +48,7 @@ class Column:
         """Whether any label is neither a number nor the text of one."""
         return not all(map(_parses, self.labels or ()))
 
-    def numbers(self, argument: str) -> NDArray[np.float64]:
+    def numbers(self, argument: str) -> Array:
         """The column where numbers are needed. True counts as 1."""
         if self.labels is None:
             return self.values
@@ -63,7 +63,7 @@ class Column:
         return np.array([*self.labels, np.nan], dtype=float)[self.codes]
 
     @property
-    def codes(self) -> NDArray[np.intp]:
+    def codes(self) -> Index:
         """Each row's position among the labels, or −1 if it is missing."""
         return np.nan_to_num(self.values, nan=-1).astype(np.intp)
 
@@ -97,8 +97,9 @@ def as_frame(argument: str, table: Input) -> Frame | None:
     return _from_library(argument, table)
 
 
-def read_columns(frame: Frame, names: Iterable[str]) -> list[Column]:
-    columns = [frame[name]() for name in names]
+def read_columns(frame: Frame, names: Iterable[str] | None = None) -> list[Column]:
+    """Those with these names, or all."""
+    columns = [frame[name]() for name in (frame if names is None else names)]
     for column in columns:
         if len(column.values) != len(columns[0].values):
             raise ValueError(
@@ -117,16 +118,15 @@ def shared_index(arguments: Mapping[str, Input]) -> Input:
         return None
     indexed = []
     for name, given in arguments.items():
-        pieces = given.items() if isinstance(given, Mapping) else [(None, given)]
-        indexed += [
-            (name if key is None else f"{name}[{key!r}]", piece.index)
-            for key, piece in pieces
-            if is_pandas(piece)
-        ]
+        if is_pandas(given):
+            indexed.append((name, given.index))
+        elif isinstance(given, Mapping):
+            columns = {f"{name}[{key!r}]": column for key, column in given.items()}
+            indexed += [(key, column.index) for key, column in columns.items() if is_pandas(column)]
     for name, index in indexed[1:]:
         first, reference = indexed[0]
         if len(index) != len(reference) or index.equals(reference):
-            continue
+            continue  # lengths that differ get a plainer error later
         if not index.astype(object).equals(reference.astype(object)):
             raise ValueError(
                 f"the pandas indexes of {first} and {name} disagree, so their rows may not "
@@ -149,7 +149,7 @@ def unwrap(argument: str, values: Input) -> Input:
         return values
     if not (frame := as_frame(argument, values)):
         return values
-    return np.column_stack([column.numbers(argument) for column in read_columns(frame, frame)])
+    return np.column_stack([column.numbers(argument) for column in read_columns(frame)])
 
 
 def is_pandas(values: Input, kinds: Sequence[str] = ("DataFrame", "Series")) -> bool:
@@ -230,7 +230,7 @@ def read_column(name: str, values: Input) -> Column:
     if isinstance(values, Category):
         column = read_column(name, values.values)
         if column.labels is None:
-            entries = [int(at) if at.is_integer() else at for at in column.values.tolist()]
+            entries = [as_label(number) for number in column.values.tolist()]
             column = _labelled(name, entries, (), declared=True)
         return replace(column, declared=True)
     if (frame := as_frame(f"X[{name!r}]", values)) is not None and len(frame) == 1:
@@ -251,9 +251,9 @@ def read_column(name: str, values: Input) -> Column:
 
 def _from_entries(name: str, entries: list[Any]) -> Column:
     """Python objects of any types: numbers if all are, and otherwise labels."""
-    samples = dict(zip(map(type, entries), entries, strict=True)).values()
+    samples = dict(zip(map(type, entries), entries, strict=True)).values()  # one of each type
     for entry in samples:
-        if not (_is_label(entry) or is_number(entry) or _is_missing(entry)):
+        if not (_is_label(entry) or is_number(entry) or _is_gap(entry)):
             if hasattr(entry, "strftime") or hasattr(entry, "total_seconds"):
                 raise _date_error(name)
             raise TypeError(
@@ -262,17 +262,24 @@ def _from_entries(name: str, entries: list[Any]) -> Column:
             )
     if any(map(_is_label, samples)):
         return _labelled(name, entries, (), declared=False)
-    return Column(name, np.array([np.nan if _is_missing(at) else float(at) for at in entries]))
+    return Column(name, np.array([np.nan if _is_gap(entry) else float(entry) for entry in entries]))
 
 
 def _labelled(name: str, entries: list[Any], order: Iterable[Any], declared: bool) -> Column:
-    distinct = dict.fromkeys(entries, np.nan)
-    present = [entry for entry in distinct if not _is_missing(entry)]
+    """Sorted by `order`; failing that, numbers by value, and then text."""
     rank = {label: place for place, label in enumerate(order)}
-    present.sort(key=lambda at: (rank.get(at, 0), at if is_number(at) else np.inf, str(at)))
-    distinct.update((label, place) for place, label in enumerate(present))
-    values = np.fromiter((distinct.get(entry, np.nan) for entry in entries), float, len(entries))
+    present = sorted(
+        (entry for entry in dict.fromkeys(entries) if not _is_gap(entry)),
+        key=lambda label: (rank.get(label, 0), label if is_number(label) else np.inf, str(label)),
+    )
+    places = {label: place for place, label in enumerate(present)}
+    values = np.fromiter((places.get(entry, np.nan) for entry in entries), float, len(entries))
     return Column(name, values, [_plain(label) for label in present], declared)
+
+
+def as_label(number: float) -> float:
+    """A whole number is named 2, and not 2.0."""
+    return int(number) if number.is_integer() else number
 
 
 def _plain(label: Any) -> Hashable:
@@ -288,12 +295,9 @@ def _is_label(entry: object) -> bool:
     return isinstance(entry, str | bool | np.bool_) or type(entry).__name__ == "Interval"
 
 
-def _is_missing(entry: Any) -> bool:
-    if isinstance(entry, str):
-        return not entry.strip()  # some readers of CSV leave an empty cell as text
-    # NaN and NaT differ from themselves, and pandas' NA answers with itself.
-    same = entry == entry
-    return entry is None or same is False or same is np.False_ or type(entry).__name__ == "NAType"
+def _is_gap(entry: object) -> bool:
+    # Some readers of CSV leave an empty cell as text.
+    return not entry.strip() if isinstance(entry, str) else is_missing(entry)
 
 
 def _parses(word: Any) -> bool:

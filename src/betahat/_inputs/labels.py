@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from betahat._base import Index, Input, Mask
-from betahat._inputs.arrays import require_in_memory, require_unmasked
+from betahat._inputs.arrays import is_missing, require_in_memory, require_unmasked
 
 
 def read_labels(name: str, values: Input, kept: Mask) -> Index:
@@ -18,7 +18,7 @@ def read_labels(name: str, values: Input, kept: Mask) -> Index:
     labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
     if labels.shape != kept.shape:
         raise ValueError(f"X has {len(kept)} rows, but {name} has labels of shape {labels.shape}")
-    missing = list(map(_is_missing, labels)) if labels.dtype == object else labels != labels
+    missing = list(map(is_missing, labels)) if labels.dtype == object else labels != labels
     if np.any(missing & kept):
         raise ValueError(f"{name} has a missing label in row {np.argmax(missing & kept)}")
     labels = labels[kept]
@@ -30,10 +30,5 @@ def read_labels(name: str, values: Input, kept: Mask) -> Index:
         raise ValueError(
             f"{name} must have at least 2 different labels on the rows that are fitted"
         )
-    return firsts.argsort().argsort()[numbers]
-
-
-def _is_missing(label: Input) -> bool:
-    # NaN and NaT differ from themselves, and pandas' NA gives no plain answer.
-    same = label == label
-    return label is None or not isinstance(same, bool | np.bool_) or not same
+    ranks = firsts.argsort().argsort()
+    return ranks[numbers]

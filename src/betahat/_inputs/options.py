@@ -40,6 +40,15 @@ class Options:
         )
 
     @property
+    def by_row(self) -> dict[str, Input]:
+        """Those that may have an entry for each row."""
+        return {name: getattr(self, name) for name in ("weights", "offset", "folds", "groups")}
+
+    @property
+    def is_least_squares(self) -> bool:
+        return self.family in (None, "gaussian")
+
+    @property
     def are_default(self) -> bool:
         pairs = ((getattr(self, field.name), field.default) for field in fields(self))
         return all(type(value) is type(default) and value == default for value, default in pairs)
@@ -94,7 +103,7 @@ def check_lam(lam: Input) -> Array:
     value = as_numbers("lam", lam)
     if value.ndim:
         raise ValueError("lam must be one number; for several, use ridge_path or lasso_path")
-    return non_negative("lam", value).reshape(1)
+    return _non_negative("lam", value).reshape(1)
 
 
 def check_lams(lams: Input) -> Array | None:
@@ -103,7 +112,7 @@ def check_lams(lams: Input) -> Array | None:
     values = as_numbers("lams", lams)
     if values.ndim != 1 or values.size == 0:
         raise ValueError(f"lams must be a list of one or more penalties, not {lams!r}")
-    return non_negative("lams", values)
+    return _non_negative("lams", values)
 
 
 def check_factors(penalty_factors: Input, columns: Columns) -> Array | None:
@@ -112,24 +121,53 @@ def check_factors(penalty_factors: Input, columns: Columns) -> Array | None:
         return None
     factors = as_numbers("penalty_factors", columns.per_column("penalty_factors", penalty_factors))
     if factors.shape != (columns.count,):
-        coded = any(variable.levels is not None for variable in columns.variables)
         by_name = "; with categories, a dictionary by column name is easier"
         raise ValueError(
             f"penalty_factors needs one number for each of the {columns.count} columns, "
-            f"but has shape {factors.shape}{by_name if coded else ''}"
+            f"but has shape {factors.shape}{by_name if columns.categories else ''}"
         )
-    non_negative("penalty_factors", np.where(factors == np.inf, 0, factors), "for column")
+    _non_negative("penalty_factors", np.where(factors == np.inf, 0, factors), "for column")
     if np.isinf(factors).all():
         raise ValueError("penalty_factors are all infinite, which leaves no columns to fit")
     return factors.copy()
 
 
-def non_negative(name: str, values: Array, place: str = "at position") -> Array:
+def as_finite(name: str, values: Input, ndim: int | None = None) -> Array:
+    """One or more finite numbers, with this many axes."""
+    array = as_numbers(name, values)
+    if ndim is not None and array.ndim != ndim:
+        kind = ("one number", "a vector", "a matrix")[ndim]
+        raise ValueError(f"{name} must be {kind}, but has shape {array.shape}")
+    if array.size == 0:
+        raise ValueError(f"{name} is empty")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite, but holds NaN or infinity")
+    return array
+
+
+def as_non_negative(name: str, values: Input, ndim: int | None = None) -> Array:
+    return _non_negative(name, as_finite(name, values, ndim))
+
+
+def as_counts(name: str, values: Input, least: int, ndim: int | None = None) -> Array:
+    array = as_finite(name, values, ndim)
+    wrong = array[(array < least) | (array != np.round(array))]
+    if wrong.size:
+        raise ValueError(f"{name} must be a whole number, at least {least}, but holds {wrong[0]:g}")
+    return array
+
+
+def require_length(name: str, length: int, expected: int, per: str) -> None:
+    if length != expected:
+        raise ValueError(f"{name} needs {expected} entries, one for each {per}, but has {length}")
+
+
+def _non_negative(name: str, values: Array, place: str = "at position") -> Array:
     """A copy of the values, which a result may keep."""
     valid = (values >= 0) & (values < np.inf)
     if not valid.all():
-        at = np.argmin(valid)
-        where = f" {place} {at}" if values.ndim else ""
-        shown = "NaN" if np.isnan(values.flat[at]) else f"{values.flat[at]:g}"
+        first = np.argmin(valid)
+        where = f" {place} {first}" if values.ndim else ""
+        shown = "NaN" if np.isnan(values.flat[first]) else f"{values.flat[first]:g}"
         raise ValueError(f"{name} must be finite and not negative, but is {shown}{where}")
     return values.copy()

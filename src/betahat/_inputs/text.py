@@ -40,10 +40,9 @@ def fault(labels: Sequence[object], rows: int) -> str | None:
             f"has {len(texts)} different values in {rows} rows ({listing(texts, 2)}), like an "
             "identifier or free text; drop it"
         )
-    for stripped, count in Counter(text.strip() for text in texts).most_common(1):
-        if count > 1:
-            twins = listing(text for text in texts if text.strip() == stripped)
-            return f"has levels that differ only in spaces ({twins}); strip them"
+    counts = Counter(text.strip() for text in texts)
+    if twins := [text for text in texts if counts[text.strip()] > 1]:
+        return f"has levels that differ only in spaces ({listing(twins)}); strip them"
     return None
 
 
@@ -55,11 +54,11 @@ def _count_amounts(words: Sequence[str]) -> int:
             before, number, after = match.groups()
             by_unit[re.sub(r"[^\w ]", "", before).lstrip(), re.sub(r"\W", "", after)].append(number)
     plain = by_unit.pop(("", ""), [])
-    counts = [len(numbers) for unit, numbers in by_unit.items() if _measure(unit[0], numbers)]
+    counts = [len(numbers) for unit, numbers in by_unit.items() if _are_amounts(unit[0], numbers)]
     return len(plain) + max(counts, default=0)
 
 
-def _measure(prefix: str, numbers: list[str]) -> bool:
+def _are_amounts(prefix: str, numbers: list[str]) -> bool:
     """Whether numbers that share a unit measure something. "36 months" and "store 12" are names."""
     if not all(number.isdigit() for number in numbers):
         return True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ import numpy as np
 from betahat._base import Array, Input, freeze
 from betahat._results.distributions import t_quantile
 from betahat._results.tables import Table, format_number, make_frame
+from betahat._validation.folds import standard_error
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,7 +66,7 @@ class Comparison(Table):
     @property
     def margins(self) -> Array:
         """Half the width of a 95% interval for each difference."""
-        return self.se * t_quantile(0.95, len(self._shares) - 1)
+        return self._margins_against(int(np.nanargmin(self.errors)))
 
     @property
     def tied(self) -> tuple[str, ...]:
@@ -78,8 +80,7 @@ class Comparison(Table):
 
         The best need not be among them, if a few wild predictions widen its interval.
         """
-        margins = self._se_against(0) * t_quantile(0.95, len(self._shares) - 1)
-        surplus = np.nan_to_num(self.errors[0] - self.errors - margins)
+        surplus = np.nan_to_num(self.errors[0] - self.errors - self._margins_against(0))
         return tuple(self.methods[i] for i in np.argsort(-surplus) if surplus[i] > 0)
 
     @property
@@ -106,11 +107,10 @@ class Comparison(Table):
 
     def _se_against(self, method: int) -> Array:
         count, paired = len(self._shares), self.fold_errors - self.fold_errors[method]
-        deviations = paired - (paired @ self._shares)[:, None]
-        size = np.nanmax(np.abs(deviations)) or 1.0  # squares of squared errors overflow early
-        variances = (deviations / size) ** 2 @ self._shares / (count - 1)
-        se: Array = size * np.sqrt(variances * (1 + count / (count - 1)))
-        return se
+        return standard_error(paired.T, self._shares) * math.sqrt(1 + count / (count - 1))
+
+    def _margins_against(self, method: int) -> Array:
+        return self._se_against(method) * t_quantile(0.95, len(self._shares) - 1)
 
     def _content(self) -> tuple[str, list[list[str]], list[str]]:
         columns = {self._loss: self.errors, "above best": self.differences, "se": self.se}
@@ -121,11 +121,8 @@ class Comparison(Table):
             numbers = (format_number(values[i]) for values in columns.values())
             rows.append([method, *numbers, format_number(self.sizes[i].round(1), 7)])
         failures = [f"There is no {name} fit: {why}." for name, why in self._failures.items()]
-        return (
-            f"Nested cross-validation, {self.scheme}: {self._title}",
-            rows,
-            [self.verdict, *failures],
-        )
+        title = f"Nested cross-validation, {self.scheme}: {self._title}"
+        return title, rows, [self.verdict, *failures]
 
 
 def _phrase(methods: list[str]) -> str:

@@ -112,10 +112,11 @@ class CrossValidation:
         held_out, (design, offsets) = self._require_rows("interval"), about.read_rows(X, offset)
         fits, count = held_out.fits, sum(map(len, held_out.errors))
         centres = design.take(fits.columns).times(fits.coefs) + fits.intercepts[:, None]
+        # A gap in a column that no fold uses must still give NaN.
         centres += np.where(np.isnan(design.times(self.fit.coef)), np.nan, offsets)
         rank = math.ceil(round(level * (count + 1), 9))
-        lower, upper = (side * _smallest(side * centres, held_out.errors, rank) for side in (-1, 1))
-        return np.column_stack([lower, upper])
+        lower = -_smallest(-centres, held_out.errors, rank)
+        return np.column_stack([lower, _smallest(centres, held_out.errors, rank)])
 
     def to_frame(self, library: str = "pandas") -> Input:
         """One row a penalty: `lam`, its error, `se`, `df`, and the number of `nonzero` terms.
@@ -123,13 +124,10 @@ class CrossValidation:
         Args:
             library: "pandas", "polars" or "pyarrow".
         """
-        table = {"lam": self.lams, self._loss: self.mse, "se": self.se, "df": self.path.dfs}
+        loss = self.path._about.loss
+        table = {"lam": self.lams, loss: self.mse, "se": self.se, "df": self.path.dfs}
         nonzero = np.count_nonzero(self.path._solution.coefs, axis=1)
         return make_frame(table | {"nonzero": nonzero}, library)
-
-    @property
-    def _loss(self) -> str:
-        return "mse" if self.path.family == "gaussian" else "deviance"
 
     def _require_rows(self, purpose: str) -> OutOfFold:
         if self._out_of_fold is None:
@@ -148,17 +146,16 @@ class CrossValidation:
             return "The error is least with no penalty at all."
         if at_bottom:
             return "The least error is at the smallest penalty given: try smaller ones."
-        return "The least error is at the largest penalty given" + (
-            ": try larger ones." if self.fit.df else "."
-        )
+        advice = ": try larger ones" if self.fit.df else ""
+        return f"The least error is at the largest penalty given{advice}."
 
     def __repr__(self) -> str:
         best = int(np.argmax(self.lams == self.lam_min))
         lines = [
             f"Cross-validation: {self.path._about.title()}",
-            f"{self.scheme[0].upper()}{self.scheme[1:]}, {len(self.path)} penalties",
+            f"{self.scheme.capitalize()}, {len(self.path)} penalties",
             f"lam_min={self.lam_min:.4g}, lam_1se={self.lam_1se:.4g}, "
-            f"{self._loss}={self.mse[best]:.4g}, se={self.se[best]:.3g}",
+            f"{self.path._about.loss}={self.mse[best]:.4g}, se={self.se[best]:.3g}",
             self._edge(),
         ]
         return "\n".join(textwrap.fill(line, 80) for line in lines if line)
@@ -174,9 +171,7 @@ def _smallest(centres: Array, errors: list[Array], rank: int) -> Array:
     for _ in range(52 if len(errors) > 1 else 0):
         middle = (low + high) / 2
         pairs = zip(errors, centres, strict=True)
-        enough = (
-            sum(np.searchsorted(own, middle - centre, "right") for own, centre in pairs) >= rank
-        )
-        low, high = np.where(enough, low, middle), np.where(enough, middle, high)
+        below = sum(np.searchsorted(own, middle - centre, "right") for own, centre in pairs)
+        low, high = np.where(below < rank, middle, low), np.where(below < rank, high, middle)
     limits: Array = high
     return limits

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -31,26 +30,40 @@ class Description:
     def family(self) -> str:
         return "gaussian" if self.settings.family is None else self.settings.family.name
 
+    @property
+    def loss(self) -> str:
+        """The name of the held-out error."""
+        return "mse" if self.settings.family is None else "deviance"
+
     def title(self, penalised: bool = True) -> str:
         """Such as "lasso, binomial, event='yes', standardised"."""
         settings, family = self.settings, self.settings.family
         unpenalised = "least squares" if family is None else "maximum likelihood"
-        parts = [
-            settings.penalty.name if penalised else unpenalised,
-            family and family.name,
-            self.event is not None and f"event={self.event!r}",
-            settings.positive and "positive",
-            penalised and ("standardised" if settings.standardize else "not standardised"),
-            self.dropped and f"{self.dropped} incomplete row{'s' * (self.dropped > 1)} dropped",
-        ]
-        return ", ".join(str(part) for part in parts if part)
+        parts = [settings.penalty.name if penalised else unpenalised]
+        if family is not None:
+            parts.append(family.name)
+        if self.event is not None:
+            parts.append(f"event={self.event!r}")
+        if settings.positive:
+            parts.append("positive")
+        if penalised:
+            parts.append("standardised" if settings.standardize else "not standardised")
+        if self.dropped:
+            parts.append(f"{self.dropped} incomplete row{'s' if self.dropped > 1 else ''} dropped")
+        return ", ".join(parts)
 
     def predict(
         self, coefs: Array, intercepts: Array | float, X: Input, offset: Input, kind: str
     ) -> Array:
         """For coefficients of shape (p,), or (k, p). A Dask X gives a Dask array."""
         check_choice("kind", kind, ("mean", "linear"))
-        evaluate = partial(self._evaluate, coefs, intercepts, offset, kind)
+        family = self.settings.family if kind == "mean" else None
+
+        def evaluate(first: int, rows: Input) -> Array:
+            design, offsets = self.read_rows(rows, offset, first)
+            linear = (design.times(coefs) + offsets).T + intercepts
+            return linear if family is None else family.mean(linear)
+
         if not is_dask_array(X):
             return evaluate(0, X)
         from betahat._inputs.dask import map_rows
@@ -70,23 +83,9 @@ class Description:
             )
         shared_index({"X": X, "offset": offset})
         design, gaps = self.columns.encode(X, first), self.columns.missing != "error"
-        return design, 0.0 if offset is None else for_each_row(
-            "offset", offset, design.shape[0], gaps
-        )
-
-    def _evaluate(
-        self,
-        coefs: Array,
-        intercepts: Array | float,
-        offset: Input,
-        kind: str,
-        first: int,
-        X: Input,
-    ) -> Array:
-        design, offsets = self.read_rows(X, offset, first)
-        linear = (design.times(coefs) + offsets).T + intercepts
-        family = self.settings.family
-        return linear if family is None or kind == "linear" else family.mean(linear)
+        if offset is None:
+            return design, 0.0
+        return design, for_each_row("offset", offset, design.shape[0], gaps)
 
 
 def for_each_row(name: str, values: Input, rows: int, gaps: bool = False) -> Array:

@@ -132,12 +132,12 @@ class Fit(Described):
 
     def summary(self) -> CoefficientTable | Summary:
         """The coefficients as a table. A penalised fit has no valid p-values, and shows none."""
-        about, title = self._about, self._title()
-        note = "For standard errors and p-values, fit with " + (
-            "glm." if about.settings.family else "ols."
-        )
+        about = self._about
         if self.lam:
             note = "The penalty biases the coefficients, so they have no standard errors or tests."
+        else:
+            function = "ols" if about.settings.family is None else "glm"
+            note = f"For standard errors and p-values, fit with {function}."
         spreads = np.nan if about.spreads is None else about.spreads
         counts = [count for variable in about.columns.variables for count in variable.counts]
         return CoefficientTable(
@@ -145,7 +145,7 @@ class Fit(Described):
             np.append(self.intercept, self.coef),
             np.append(np.nan, self.coef * spreads),
             np.array([None, *(counts or [None] * len(self.coef))], dtype=float),
-            title[0].upper() + title[1:],
+            self._title(),
             note,
         )
 
@@ -163,7 +163,8 @@ class Fit(Described):
         for variable in columns.variables:
             if variable.name == name and variable.levels is not None:
                 coefs = [self.coef[columns.place(term)].item() for term in variable.terms]
-                return dict(zip(variable.levels, [0.0] * variable.reference + coefs, strict=True))
+                coefs = [0.0, *coefs] if variable.reference else coefs
+                return dict(zip(variable.levels, coefs, strict=True))
         if name == "intercept":
             return self.intercept
         near = get_close_matches(str(name), self.names) or self.names

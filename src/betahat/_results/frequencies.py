@@ -10,7 +10,7 @@ import numpy as np
 from betahat._base import Array, Input, freeze
 from betahat._results.tables import Table, make_frame
 
-LISTED = 20
+LISTED = 20  # variables that are printed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,11 +52,11 @@ class SelectionFrequencies(Table):
         for name, share in ranked[:LISTED]:
             j = top_terms[name]
             level = self.names[j].removeprefix(name)
-            rows.append([name, f"{share:.2f}", f"{level} {self.frequencies[j]:.2f}" * bool(level)])
+            most_often = f"{level} {self.frequencies[j]:.2f}" if level else ""
+            rows.append([name, f"{share:.2f}", most_often])
         if not any(row[2] for row in rows[1:]):
             rows = [row[:2] for row in rows]
-        more = [
-            f"and {len(ranked) - LISTED} more, none above {at:.2f}" for _, at in ranked[LISTED:][:1]
-        ]
+        rest = [share for _, share in ranked[LISTED:]]
+        more = [f"and {len(rest)} more, none above {rest[0]:.2f}"] if rest else []
         title = f"Selection in {self.subsamples} subsamples: {self._title}, lam={self.lam:.4g}"
         return title, rows, more

@@ -1,7 +1,7 @@
 """Fits with no penalty, and what can be inferred from them.
 
 All of it is done in the orthonormal basis Q of `Geometry`. There, the estimates' covariance is σ²I,
-or the sandwich's `meat`, and a term's is found by multiplying with its row of `Geometry.terms`.
+or a sandwich estimate, and a term's is found by multiplying with its row of `Geometry.terms`.
 """
 
 from __future__ import annotations
@@ -105,7 +105,7 @@ class UnpenalisedFit(Fit):
             half = std_errors * t_quantile(level, covariance.df)
             p_values = np.array([f_tail(square, 1, covariance.df) for square in (t * t).tolist()])
         df_model, r_squared = self.rank - (constant is not None), self._r_squared
-        free = self._count - (constant is not None)
+        df_total = df_model + self._df_resid
         f = self._overall_test(covariance, df_model)
         return Summary(
             terms=("intercept", *self.names)[first:],
@@ -120,7 +120,7 @@ class UnpenalisedFit(Fit):
             df_model=df_model,
             df_resid=self._df_resid,
             r_squared=r_squared,
-            adj_r_squared=1 - (1 - r_squared) * free / (self._df_resid or np.nan),
+            adj_r_squared=1 - (1 - r_squared) * df_total / (self._df_resid or np.nan),
             f=f,
             f_p_value=f_tail(f, df_model, covariance.df),
             level=level,
@@ -150,10 +150,12 @@ class UnpenalisedFit(Fit):
 
     @property
     def _count(self) -> int:
+        """The number of independent rows."""
         return self._geometry.centred.rows
 
     @property
     def _copies(self) -> Array:
+        """How many independent rows each row stands for."""
         return np.ones(self._count)
 
     @property
@@ -162,6 +164,7 @@ class UnpenalisedFit(Fit):
 
     @property
     def _df_tests(self) -> float:
+        """Of the t and F distributions: infinite if σ is known."""
         return self._df_resid
 
     @property
@@ -200,12 +203,11 @@ class UnpenalisedFit(Fit):
         if severe.size:
             names = [self.names[j] for j in severe[np.argsort(-vif[severe])]]
             levels = {term for variable in variables if variable.levels for term in variable.terms}
+            cause = " A rare reference level can cause this." if levels.intersection(names) else ""
             notes.append(
                 f"Severe collinearity: the variance inflation factor is over {SEVERE_VIF}, and up "
                 f"to {vif[severe].max():.3g}, for {listing(names, 5)}. Their separate effects are "
-                "poorly determined."
-                + " A rare reference level can cause this."
-                * bool(levels.intersection(names))
+                f"poorly determined.{cause}"
             )
         if any(variable.indicator for variable in variables):
             notes.append("Gaps were filled, which can bias the estimates and their errors.")

@@ -59,7 +59,7 @@ class Path(Described):
         """
         own = {"lam": self.lams, "df": self.dfs, "intercept": self.intercepts}
         # A column of X may have one of those names too.
-        own = {f"({name})" if name in self.names else name: at for name, at in own.items()}
+        own = {f"({name})" if name in self.names else name: own[name] for name in own}
         return make_frame(own | dict(zip(self.names, self.coefs.T, strict=True)), library)
 
     def __len__(self) -> int:
@@ -70,10 +70,10 @@ class Path(Described):
 
     def __getitem__(self, index: int) -> Fit:
         i = operator.index(index)
-        gap = None if self.gaps is None else float(self.gaps[i])
-        numbers = float(self.intercepts[i]), float(self.lams[i]), gap, float(self.dfs[i])
         coef = self._solution[np.array([i])].full(self._about.columns.count)[0]
-        return Fit(coef, *numbers, self._about)
+        intercept, lam, df = float(self.intercepts[i]), float(self.lams[i]), float(self.dfs[i])
+        gap = None if self.gaps is None else float(self.gaps[i])
+        return Fit(coef, intercept, lam, gap, df, self._about)
 
     def __repr__(self) -> str:
         return (

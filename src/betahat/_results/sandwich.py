@@ -59,20 +59,20 @@ def estimate_covariance(
     basis = np.vstack([block for _, block in geometry.orthonormal_rows()])
     # A row of leverage 1 has no residual to estimate its variance from.
     complement = 1 - geometry.leverage / copies
-    alone, size = complement <= geometry.rounding, length(residuals) or 1.0
+    alone = complement <= geometry.rounding
+    size = length(residuals) or 1.0  # taken out, so that no square overflows
     scaled = residuals / size / (np.where(alone, np.inf, complement) if errors == "HC3" else 1)
     scores, unknown = basis * (scaled / np.sqrt(copies))[:, None], basis[alone].T
     df, correction, notes, cause = count - rank, 1.0, [], "a row of leverage 1"
     if errors == "cluster":
         require_index(rows.labels, "groups", groups)
         members = read_labels("groups", groups, rows.kept)
-        scores, unknown = (
-            _sum_by(members, basis * scaled[:, None]),
-            _within_one(members, basis, geometry),
-        )
-        df, correction = len(scores) - 1, len(scores) / (len(scores) - 1) * (count - 1) / df
-        few = " With so few, the errors may be too small." * (len(scores) < FEW_CLUSTERS)
-        notes, cause = [f"There are {len(scores)} clusters.{few}"], "one cluster, as its dummy does"
+        scores = _sum_by(members, basis * scaled[:, None])
+        unknown, cause = _within_one(members, basis, geometry), "one cluster, as its dummy does"
+        clusters = len(scores)
+        df, correction = clusters - 1, clusters / (clusters - 1) * (count - 1) / (count - rank)
+        few = " With so few, the errors may be too small." if clusters < FEW_CLUSTERS else ""
+        notes.append(f"There are {clusters} clusters.{few}")
     elif errors == "HAC":
         lags = int(4 * (count / 100) ** (2 / 9)) if lags is None else check_count("lags", lags, 0)
         if lags >= len(scores):

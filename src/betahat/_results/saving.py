@@ -20,7 +20,7 @@ from betahat._results.description import Description
 from betahat._solvers.newton.families import FAMILIES
 
 FORMAT, VERSION = "betahat model", 1
-MOST_COLUMNS = 2**28
+MOST_COLUMNS = 2**28  # so that a damaged file cannot ask for all the memory
 NUMBER, LABEL, NULL = (int, float), (str, int, float, bool), type(None)
 
 
@@ -34,36 +34,8 @@ class Saved(NamedTuple):
 
 
 def write(path: str | PathLike[str], model: Saved) -> None:
-    about, target = model.about, Path(path).resolve()
-    settings, columns = about.settings, about.columns
-    used = {columns.name(j): j for j in np.flatnonzero(model.coef).tolist()}
-    spreads = about.spreads
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
-        "family": about.family,
-        "event": about.event,
-        "lam": model.lam,
-        "l1_ratio": settings.penalty.l1 if settings.penalty.per_row else None,
-        "standardize": settings.standardize,
-        "positive": settings.positive,
-        "has_intercept": settings.intercept,
-        "has_offset": about.has_offset,
-        "missing": columns.missing,
-        "dropped": about.dropped,
-        "unseen_levels": "no effect" if columns.penalised else "error",
-        "df": None if math.isnan(model.df) else model.df,
-        "gap": model.gap,
-        "intercept": model.intercept,
-        "coefficients": {name: float(model.coef[j]) for name, j in used.items()},
-        "standard_deviations": spreads
-        if spreads is None
-        else {n: spreads[j] for n, j in used.items()},
-        "columns": columns.count,
-        "match_by_name": columns.named,
-        "variables": [_variable_to_json(variable) for variable in columns.variables],
-    }
-    text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    text = json.dumps(_to_json(model), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    target = Path(path).resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot save {path}: there is no folder {target.parent}")
     # Renaming is atomic, so a reader finds the old file or the new one, and never a part.
@@ -100,11 +72,42 @@ def read(path: str | PathLike[str]) -> Saved:
     )
 
 
+def _to_json(model: Saved) -> dict[str, Any]:
+    about, settings, columns = model.about, model.about.settings, model.about.columns
+
+    def by_name(values: Array) -> dict[str, float]:
+        return {columns.name(j): float(values[j]) for j in np.flatnonzero(model.coef).tolist()}
+
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "family": about.family,
+        "event": about.event,
+        "lam": model.lam,
+        "l1_ratio": settings.penalty.l1 if settings.penalty.per_row else None,
+        "standardize": settings.standardize,
+        "positive": settings.positive,
+        "has_intercept": settings.intercept,
+        "has_offset": about.has_offset,
+        "missing": columns.missing,
+        "dropped": about.dropped,
+        "unseen_levels": "no effect" if columns.penalised else "error",
+        "df": None if math.isnan(model.df) else model.df,
+        "gap": model.gap,
+        "intercept": model.intercept,
+        "coefficients": by_name(model.coef),
+        "standard_deviations": None if about.spreads is None else by_name(about.spreads),
+        "columns": columns.count,
+        "match_by_name": columns.named,
+        "variables": [_variable_to_json(variable) for variable in columns.variables],
+    }
+
+
 def _variable_to_json(variable: Variable) -> dict[str, Any]:
     if variable.levels is None:
         kind: dict[str, Any] = {"fill": variable.fill, "indicator": variable.indicator}
-        return {"name": variable.name, **kind, "rows": variable.counts}
-    kind = {"levels": variable.levels, "first_is_reference": variable.reference}
+    else:
+        kind = {"levels": variable.levels, "first_is_reference": variable.reference}
     return {"name": variable.name, **kind, "rows": variable.counts}
 
 
@@ -120,8 +123,8 @@ def _from_json(document: dict[str, Any]) -> Saved:
         _choice(document, "unseen_levels", "no effect", "error") == "no effect",
     )
     terms = sum(len(variable.terms) for variable in columns.variables)
-    needs_variables = columns.named or columns.missing == "fill"
-    if not 0 < columns.count <= MOST_COLUMNS or terms != columns.count * needs_variables:
+    expected = columns.count if columns.named or columns.missing == "fill" else 0
+    if not 0 < columns.count <= MOST_COLUMNS or terms != expected:
         raise ValueError("its variables do not match its number of columns")
     ratio, df = (_field(document, name, *NUMBER, NULL) for name in ("l1_ratio", "df"))
     settings = Settings(
@@ -149,10 +152,8 @@ def _from_json(document: dict[str, Any]) -> Saved:
 def _variable_from_json(entry: Any) -> Variable:
     name, counts = _field(entry, "name", str), _items(entry, "rows", int, NULL)
     if "levels" in entry:
-        levels, reference = (
-            _items(entry, "levels", *LABEL),
-            _field(entry, "first_is_reference", bool),
-        )
+        levels = _items(entry, "levels", *LABEL)
+        reference = _field(entry, "first_is_reference", bool)
         variable = Variable(name, levels, reference, counts=counts)
     else:
         fill, indicator = _field(entry, "fill", *NUMBER, NULL), _field(entry, "indicator", bool)

@@ -95,8 +95,9 @@ class CoefficientTable(Table):
             ("rows", self.counts, 12),
         )
         for heading, values, digits in numbers:
-            cells = ["" if np.isnan(at) else format_number(at, digits) for at in values[shown]]
-            columns += [[heading, *cells]] * (any(cells) or heading == "coef")
+            cells = ["" if np.isnan(value) else f"{value:.{digits}g}" for value in values[shown]]
+            if any(cells) or heading == "coef":
+                columns.append([heading, *cells])
         notes = []
         if zeros := np.count_nonzero(self.coef[1:] == 0):
             notes.append(
@@ -104,7 +105,8 @@ class CoefficientTable(Table):
             )
         if rare := [self.terms[j] for j in shown if self.counts[j] < RARE]:
             notes.append(f"Resting on fewer than {RARE} rows each: {listing(rare, 5)}.")
-        return self._title, [list(row) for row in zip(*columns, strict=True)], [*notes, self._note]
+        rows = [list(row) for row in zip(*columns, strict=True)]
+        return capitalise(self._title), rows, [*notes, self._note]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -183,7 +185,7 @@ class Summary(Table):
             interval = map(format_number, self.intervals[j])
             rows.append([term, *numbers, _p_value(self.p_values[j]), *interval])
         shape = f"{self.rows} rows, rank {self.rows - self.df_resid}"
-        title = f"{self._title[0].upper()}{self._title[1:]}: {shape}, {self.errors} standard errors"
+        title = f"{capitalise(self._title)}: {shape}, {self.errors} standard errors"
         return title, rows, [*self._statistics(), *self._notes, *self._cautions()]
 
     def _statistics(self) -> list[str]:
@@ -239,6 +241,11 @@ class FTest:
 
 def format_number(value: float, digits: int = 4) -> str:
     return "-" if np.isnan(value) else f"{value:.{digits}g}"
+
+
+def capitalise(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the rest alone, which may hold the user's labels."""
+    return text[0].upper() + text[1:]
 
 
 def _p_value(p: float) -> str:

@@ -25,6 +25,7 @@ from betahat._validation.search import search
 
 INNER_FOLDS = 5
 PENALISED = "ridge", "lasso", "elastic net"
+SEPARATED = "the columns separate the outcomes"
 
 
 def compare(
@@ -68,11 +69,10 @@ def compare(
     if len(outer.splits) < 2:
         raise ValueError("compare needs at least 2 folds, to measure the spread of the errors")
     plain = "least squares" if settings.family is None else "unpenalised"
-    names = tuple(
-        dict.fromkeys(["mean", *(name if name in PENALISED else plain for name in asked)])
-    )
+    chosen = [name if name in PENALISED else plain for name in asked]
+    names = tuple(dict.fromkeys(["mean", *chosen]))
     errors, sizes = np.full((2, len(names), len(outer.splits)), np.nan)
-    spread = 1.0 if settings.family else float(np.std(rows.y)) * rows.units.y or 1.0
+    spread = (float(np.std(rows.y)) * rows.units.y or 1.0) if settings.family is None else 1.0
     penalties = {"lasso": LASSO, "elastic net": Penalty(0.5, 0.5 / spread)}
     shares, failures = np.zeros(len(outer.splits)), {}
     with data.naming_columns():
@@ -89,17 +89,21 @@ def compare(
                     if name != plain:
                         raise
                     separated = isinstance(error, SeparationError)
-                    failures[name] = (
-                        "the columns separate the outcomes" if separated else str(error)
-                    )
+                    failures[name] = SEPARATED if separated else str(error)
                     continue
                 errors[i, fold] = model.error(solution, rows.take(test))[0]
                 sizes[i, fold] = np.count_nonzero(solution.coefs)
-    title = describe(data, settings).title().removeprefix("ridge, ")
-    loss = "mse" if settings.family is None else "deviance"
-    errors = errors_in_users_units(errors, data)
-    about = outer.name, shares / shares.sum(), title, loss, failures
-    return Comparison(names, errors, sizes.mean(axis=1), *about)
+    about = describe(data, settings)
+    return Comparison(
+        names,
+        fold_errors=errors_in_users_units(errors, data),
+        sizes=sizes.mean(axis=1),
+        scheme=outer.name,
+        _shares=shares / shares.sum(),
+        _title=about.title().removeprefix("ridge, "),
+        _loss=about.loss,
+        _failures=failures,
+    )
 
 
 def _fit(

@@ -64,7 +64,7 @@ def ridge_cv(
     data, settings = read_penalised(X, y, RIDGE, options)
     grid, rows = check_lams(lams), data.source.in_memory
     gcv = isinstance(folds, str) and folds == "gcv"
-    if (folds is None or gcv) and rows and groups is None and settings.family is None:
+    if (folds is None or gcv) and rows is not None and groups is None and settings.family is None:
         if rows.shape[0] < 2:
             raise ValueError("X must have at least 2 rows of positive weight to leave one out")
         if validator := leave_one_out(rows, data.for_solving(settings), gcv):
@@ -150,7 +150,7 @@ def _best_of(
         with data.naming_columns():
             curve = search(validator, lams)
         results.append(_result(data, settings, validator, curve, folds, lams is None))
-    errors = {ratio: error for at in results for ratio, error in at.by_l1_ratio.items()}
+    errors = {ratio: error for result in results for ratio, error in result.by_l1_ratio.items()}
     return replace(min(results, key=lambda result: result.mse.min()), by_l1_ratio=errors)
 
 

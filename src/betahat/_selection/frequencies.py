@@ -78,7 +78,8 @@ def selection_frequencies(
                 "a CrossValidation brings its own settings, weights and groups; to change them, "
                 "pass a penalty in its place, such as cv.lam_1se"
             )
-        (data, settings), members, lams = _read_as(lam, X, y), lam._groups, check_lam(lam.lam_1se)
+        data, settings = _read_as(lam, X, y)
+        members, lams = lam._groups, check_lam(lam.lam_1se)
     else:
         data, settings = read_penalised(X, y, check_l1_ratio(l1_ratio), options)
         members = None if groups is None else read_labels("groups", groups, data.kept)
@@ -92,7 +93,7 @@ def selection_frequencies(
     rare = np.bincount(members, is_rare(rows.y) & (settings.family is not None)) > 0
     draws = _draw(members, rare, check_share("fraction", fraction, 0.5), generator(seed))
     columns, solving = data.columns, data.for_solving(settings)
-    owners = [at.name for at in columns.variables for _ in at.terms] or columns.names
+    owners = [owner.name for owner in columns.variables for _ in owner.terms] or columns.names
     variables, codes = np.unique(owners, return_inverse=True)
     counts, by_variable = np.zeros(columns.count), np.zeros(len(variables))
     with data.naming_columns():
@@ -101,9 +102,15 @@ def selection_frequencies(
             selected = data.used[solution.columns[solution.coefs[0] != 0]]
             counts[selected] += 1
             by_variable[np.unique(codes[selected])] += 1
-    shares = dict(zip(owners, (by_variable[codes] / subsamples).tolist(), strict=True))
-    about = float(lams[0]), subsamples, tuple(owners), describe(data, settings).title()
-    return SelectionFrequencies(counts / subsamples, columns.names, shares, *about)
+    return SelectionFrequencies(
+        frequencies=counts / subsamples,
+        names=columns.names,
+        by_variable=dict(zip(owners, (by_variable[codes] / subsamples).tolist(), strict=True)),
+        lam=float(lams[0]),
+        subsamples=subsamples,
+        _variables=tuple(owners),
+        _title=describe(data, settings).title(),
+    )
 
 
 def _read_as(cv: CrossValidation, X: Input, y: Input) -> tuple[Data, Settings]:
@@ -141,6 +148,6 @@ def _draw(
         raise ValueError(f"fraction={fraction} of {len(members)} rows leaves fewer than 2 to fit")
     while True:
         orders = [rng.permutation(stratum) for stratum in strata]
-        for way in (1, -1) if fraction <= 0.5 else (1,):
+        for way in (1, -1) if fraction <= 0.5 else (1,):  # from both ends, a pair shares no row
             drawn = [order[::way][:size] for order, size in zip(orders, sizes, strict=True)]
             yield np.flatnonzero(np.isin(members, np.concatenate(drawn)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -12,6 +13,7 @@ from betahat._base import Array, Index, Input, Mask
 from betahat._design.rows import members_of
 from betahat._inputs.arrays import require_in_memory, require_unmasked
 from betahat._inputs.labels import read_labels
+from betahat._linalg.blocks import column_norms
 
 Split: TypeAlias = tuple[Index, Index]
 
@@ -32,9 +34,17 @@ class Partition:
 
 def held_out_rows(splits: Partition | list[Split]) -> list[Index]:
     """Of each fold, without listing its training rows, which would take folds × rows."""
-    return (
-        members_of(splits.parts) if isinstance(splits, Partition) else [test for _, test in splits]
-    )
+    if isinstance(splits, Partition):
+        return members_of(splits.parts)
+    return [test for _, test in splits]
+
+
+def standard_error(errors: Array, shares: Array) -> Array:
+    """Of the mean of each column of `errors`, over folds with these shares of the weight."""
+    if len(shares) == 1:
+        return np.full(errors.shape[1], np.nan)
+    deviations = np.sqrt(shares)[:, None] * (errors - shares @ errors)
+    return column_norms(deviations) / math.sqrt(len(shares) - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +68,8 @@ def make_folds(
         # A row that is left out may have no y or group, so it borrows those of one that is kept.
         nearest = (np.cumsum(kept) - 1).clip(0)
         outcomes = None if y is None else y[kept][nearest]
-        pairs = list(
-            folds.split(kept[:, None], outcomes, None if members is None else members[nearest])
-        )
-        return Folds(_from_pairs(pairs, kept), f"{len(pairs)} splits", members)
+        labels = None if members is None else members[nearest]
+        return _from_pairs(list(folds.split(kept[:, None], outcomes, labels)), kept, members)
     if isinstance(folds, str) or not isinstance(folds, Iterable):
         raise TypeError(
             "folds must be a number of folds, a label for each row, a scikit-learn splitter, or "
@@ -72,12 +80,9 @@ def make_folds(
     entries = folds if hasattr(folds, "__array__") else list(folds)
     require_in_memory("folds", entries)
     require_unmasked("folds", entries)
-    paired = (
-        isinstance(entries, list) and entries and isinstance(entries[0], tuple | list | np.ndarray)
-    )
-    if paired or getattr(entries, "ndim", 1) == 3:
-        pairs = list(entries)
-        return Folds(_from_pairs(pairs, kept), f"{len(pairs)} splits")
+    first = entries[0] if isinstance(entries, list) and entries else None
+    if isinstance(first, tuple | list | np.ndarray) or getattr(entries, "ndim", 1) == 3:
+        return _from_pairs(list(entries), kept, None)
     parts = read_labels("folds", entries, kept)
     return Folds(Partition(parts), f"{parts.max() + 1} labelled folds", parts)
 
@@ -90,7 +95,8 @@ def deal(count: int, rows: int, groups: Index | None, seed: int, y: Array | None
     if count > available:
         raise ValueError(f"folds is {count}, but there are only {available} {kind} to fit")
     rng = generator(seed)
-    name = f"{'stratified ' * (y is not None)}{count}-fold{' by group' * (groups is not None)}"
+    name = f"{count}-fold" if y is None else f"stratified {count}-fold"
+    name = name if groups is None else f"{name} by group"
     if groups is None and y is None:
         return Folds(Partition(rng.permutation(np.arange(rows) % count)), name)
     members = np.arange(rows) if groups is None else groups
@@ -112,7 +118,7 @@ def generator(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed)
 
 
-def _from_pairs(pairs: list[Input], kept: Mask) -> Partition | list[Split]:
+def _from_pairs(pairs: list[Input], kept: Mask, groups: Index | None) -> Folds:
     position, rows, splits = np.cumsum(kept) - 1, np.count_nonzero(kept), []
     for number, pair in enumerate(pairs):
         if len(pair) != 2:
@@ -122,11 +128,11 @@ def _from_pairs(pairs: list[Input], kept: Mask) -> Partition | list[Split]:
             raise ValueError(f"folds[{number}] both trains and tests on row {shared.min()}")
         splits.append((position[train], position[test]))
     # Most splitters make a partition, for which tall data need be read only once.
-    tests = [test for _, test in splits]
+    tests, name = held_out_rows(splits), f"{len(splits)} splits"
     if all(_covers(rows, split) for split in splits) and _covers(rows, tests):
         parts = np.repeat(np.arange(len(tests)), [len(test) for test in tests])
-        return Partition(parts[np.argsort(np.concatenate(tests))])
-    return splits
+        return Folds(Partition(parts[np.argsort(np.concatenate(tests))]), name, groups)
+    return Folds(splits, name, groups)
 
 
 def _covers(rows: int | np.intp, pieces: Iterable[Index]) -> bool:

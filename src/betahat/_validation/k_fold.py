@@ -18,7 +18,7 @@ from betahat._model.generalised import make_model
 from betahat._model.model import Model
 from betahat._model.settings import Settings
 from betahat._solvers.problem import Solution
-from betahat._validation.folds import Partition, Split, held_out_rows
+from betahat._validation.folds import Partition, Split, held_out_rows, standard_error
 from betahat._validation.progress import track
 
 if TYPE_CHECKING:
@@ -76,23 +76,20 @@ class KFold:
         self.fits: list[list[Solution]] = [[] for _ in range(len(splits))]
         self.weights = np.zeros(len(splits))
         self._models: dict[int | None, Model] = {}
-        design = None if self.rows is None else self.rows.design
-        self._keeps = bool(design and design.sparse and design.stored * len(splits) <= KEPT_ENTRIES)
+        self._keeps_models = (
+            self.rows is not None
+            and self.rows.design.sparse
+            and self.rows.design.stored * len(splits) <= KEPT_ENTRIES
+        )
 
     def model(self) -> Model:
         """Of all the rows. A dense one is made afresh, so that two copies are never held."""
-        return self._model(None, self.whole, self._keeps or self.parts is not None)
+        return self._model(None, self.whole, self._keeps_models or self.parts is not None)
 
     def score(self, lams: Array) -> Scores:
         errors = self.fold_errors(lams)
-        share = self.weights / self.weights.sum()
-        mean = share @ errors
-        if len(errors) == 1:
-            return Scores(mean, np.full_like(mean, np.nan))
-        size = np.where(mean, mean, 1.0)  # squares of squared errors overflow early
-        return Scores(
-            mean, size * np.sqrt(share @ (errors / size - mean / size) ** 2 / (len(errors) - 1))
-        )
+        shares = self.weights / self.weights.sum()
+        return Scores(shares @ errors, standard_error(errors, shares))
 
     def fold_errors(self, lams: Array) -> Array:
         """One row a fold."""
@@ -107,10 +104,7 @@ class KFold:
         """From the fits that were scored; None if the rows are not in memory."""
         if self.rows is None:
             return None
-        fits = [
-            next(at[hits] for at in pieces if (hits := np.flatnonzero(at.penalties == lam)).size)
-            for pieces in self.fits
-        ]
+        fits = [_solution_at(lam, stretches) for stretches in self.fits]
         model, tests = self.model(), held_out_rows(self.splits)
         predictions = [
             model.predict(fit, self.rows.take(test))[0]
@@ -122,7 +116,7 @@ class KFold:
         )
 
     def _fit_and_score(self, fold: int, lams: Array, train: Source, test: Source) -> Array:
-        model, earlier = self._model(fold, train, self._keeps), self.fits[fold]
+        model, earlier = self._model(fold, train, self._keeps_models), self.fits[fold]
         start = earlier[-1] if earlier and earlier[-1].penalties[-1] > lams[0] else None
         earlier.append(Solution.stack(list(model.follow(lams, start))))
         return self.scorer(model, earlier[-1], test)
@@ -140,6 +134,11 @@ class KFold:
         elif self.rows is not None:
             for train, test in self.splits:
                 yield self.rows.take(train), self.rows.take(test)
+
+
+def _solution_at(lam: float, stretches: list[Solution]) -> Solution:
+    stretch = next(stretch for stretch in stretches if lam in stretch.penalties)
+    return stretch[np.flatnonzero(stretch.penalties == lam)]
 
 
 def _complements(parts: Sequence[Reduction], outside: list[Reduction]) -> Iterator[Reduction]:

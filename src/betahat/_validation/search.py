@@ -22,7 +22,7 @@ from betahat._validation.k_fold import HeldOut, Scores
 
 COSTLY = 1000  # nonzero coefficients
 INTERPOLATING = 0.75  # of the rows: with this many, a smaller penalty only fits more noise
-STRETCH = 3  # penalties, once they are costly
+STRETCH = 3  # penalties to solve between looks at the error, once the fits are costly
 FLAT = 1e-6  # a decade that changes the error by less than this fraction ends the path
 HEADROOM = 0.01  # of the least error; a fit that can improve by less has reached its limit
 DECADE = 10 ** (np.arange(1, 21) / 20)

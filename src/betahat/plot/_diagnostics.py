@@ -9,17 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from betahat._base import Array
-from betahat._inputs.options import check_count
+from betahat._inputs.options import check_choice, check_count
 from betahat._results.cross_validation import CrossValidation
 from betahat._results.fit import Fit
 from betahat._results.inference import UnpenalisedFit
-from betahat.plot._drawing import (
-    axes_or_new,
-    draw_dots,
-    draw_guide,
-    expect,
-    ink,
-)
+from betahat.plot._drawing import axes_or_new, expect, guide, ink
 from betahat.plot._labels import label_size, plain
 
 
@@ -40,27 +34,22 @@ def residuals(
             by its pandas label if it has one.
     """
     expect(fit, Fit, "a Fit, such as ols(X, y) or cv.fit")
-    if kind not in ("fitted", "qq", "leverage"):
-        raise ValueError(f"kind must be 'fitted', 'qq' or 'leverage', not {kind!r}")
-    if kind == "leverage" and not isinstance(fit, UnpenalisedFit):
-        raise ValueError("kind='leverage' needs a least-squares fit from ols, or one from glm")
+    if check_choice("kind", kind, ("fitted", "qq", "leverage")) == "leverage":
+        return _influence(fit, ax)
     weights = np.ones(len(fit.residuals)) if fit.weights is None else fit.weights
     rows = np.flatnonzero(fit._training_rows().kept)
     errors, fitted = fit.residuals[rows] * np.sqrt(weights[rows]), fit.fitted[rows]
     label = "Residual" if (weights[rows] == 1).all() else "Weighted residual"
     if fit.family != "gaussian":
-        variances = fitted * (1 - fitted) if fit.family == "binomial" else fitted
-        errors, label = errors / np.sqrt(variances.clip(1e-16)), "Pearson residual"
+        errors, label = errors / np.sqrt(_variances(fit, fitted).clip(1e-16)), "Pearson residual"
     ax = axes_or_new(ax)
     ax.set_ylabel(label)
-    if kind == "fitted":
-        draw_guide(ax)
-        draw_dots(ax, fitted, errors)
-        ax.set_xlabel("Fitted value")
-    elif kind == "qq":
+    if kind == "qq":
         _quantiles(ax, errors)
-    elif isinstance(fit, UnpenalisedFit):
-        _influence(ax, fit)
+    else:
+        ax.axhline(0, **guide())
+        _draw_dots(ax, fitted, errors)
+        ax.set_xlabel("Fitted value")
     return ax
 
 
@@ -87,39 +76,47 @@ def calibration(result: CrossValidation | Fit, ax: Axes | None = None, bins: int
     members = np.unique(np.searchsorted(edges, predictions), return_inverse=True)[1]
     shares = weights / np.bincount(members, weights)[members]
     predicted, observed = (np.bincount(members, shares * values) for values in (predictions, y))
-    variances = (y - predictions) ** 2
-    if fit.family != "gaussian":
-        variances = predictions * (1 - predictions) if fit.family == "binomial" else predictions
+    variances = (y - predictions) ** 2 if fit.family == "gaussian" else _variances(fit, predictions)
     margin = 2 * np.sqrt(np.bincount(members, shares**2 * variances))
     ax = axes_or_new(ax)
     ax.plot(predicted, observed, "o")
     ax.vlines(predicted, predicted - margin, predicted + margin, color=ink(), alpha=0.3, zorder=1)
-    ax.axline(
-        (predicted[0], predicted[0]), slope=1, color=ink(), alpha=0.6, linewidth=0.7, zorder=1
-    )
+    ax.axline((predicted[0], predicted[0]), slope=1, **guide())
     binomial = fit.family == "binomial"
     ax.set_xlabel("Predicted probability" if binomial else "Predicted mean")
     ax.set_ylabel(f"Share with {plain(str(fit.event))}" if binomial else "Observed mean")
     return ax
 
 
+def _variances(fit: Fit, means: Array) -> Array:
+    """Of a binomial or Poisson y."""
+    return means * (1 - means) if fit.family == "binomial" else means
+
+
+def _draw_dots(ax: Axes, x: Array, y: Array) -> None:
+    ax.plot(x, y, "o", markeredgewidth=0, alpha=min(0.8, max(0.15, 10 / np.sqrt(len(x)))))
+
+
 def _quantiles(ax: Axes, errors: Array) -> None:
     normal, count = NormalDist(), len(errors)
-    draw_dots(
-        ax, np.array([normal.inv_cdf((i + 0.5) / count) for i in range(count)]), np.sort(errors)
-    )
+    quantiles = np.array([normal.inv_cdf((i + 0.5) / count) for i in range(count)])
+    _draw_dots(ax, quantiles, np.sort(errors))
     lower, upper = np.quantile(errors, [0.25, 0.75])
-    draw_guide(ax, (lower + upper) / 2, (upper - lower) / (2 * normal.inv_cdf(0.75)))
+    slope = (upper - lower) / (2 * normal.inv_cdf(0.75))
+    ax.axline((0, (lower + upper) / 2), slope=slope, **guide())
     ax.set_xlabel("Normal quantile")
 
 
-def _influence(ax: Axes, fit: UnpenalisedFit) -> None:
-    rows, labels = np.flatnonzero(np.isfinite(fit.cooks_distance)), fit._training_rows().labels
+def _influence(fit: Fit, ax: Axes | None) -> Axes:
+    if not isinstance(fit, UnpenalisedFit):
+        raise ValueError("kind='leverage' needs a least-squares fit from ols, or one from glm")
+    labels, rows = fit._training_rows().labels, np.flatnonzero(np.isfinite(fit.cooks_distance))
     if not rows.size:
         raise ValueError("the fit passes through every row, so no residual can be standardised")
     leverage, standardised = fit.leverage[rows], fit._standardised[rows]
-    draw_guide(ax)
-    draw_dots(ax, leverage, standardised)
+    ax = axes_or_new(ax)
+    ax.axhline(0, **guide())
+    _draw_dots(ax, leverage, standardised)
     worst = np.argmax(fit.cooks_distance[rows])
     side = 1 if leverage[worst] < leverage.max() / 2 else -1
     ax.annotate(
@@ -132,3 +129,4 @@ def _influence(ax: Axes, fit: UnpenalisedFit) -> None:
         va="center",
     )
     ax.set(xlim=(0, None), xlabel="Leverage", ylabel="Standardised residual")
+    return ax

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import rcParams
@@ -10,26 +11,19 @@ from matplotlib.axes import Axes
 from matplotlib.typing import ColorType
 
 from betahat._base import Array, Index
+from betahat._inputs.options import check_count
 from betahat.plot._labels import plain
 
 
-def draw_dots(ax: Axes, x: Array, y: Array) -> None:
-    ax.plot(x, y, "o", markeredgewidth=0, alpha=min(0.8, max(0.15, 10 / np.sqrt(len(x)))))
+def guide() -> dict[str, Any]:
+    """The style of a thin line of reference."""
+    return {"color": ink(), "alpha": 0.6, "linewidth": 0.7, "zorder": 1}
 
 
-def draw_guide(ax: Axes, height: float = 0, slope: float = 0) -> None:
-    """A thin line of reference."""
-    if slope:
-        ax.axline((0, height), slope=slope, color=ink(), alpha=0.6, linewidth=0.7, zorder=1)
-    else:
-        ax.axhline(height, color=ink(), alpha=0.6, linewidth=0.7, zorder=1)
-
-
-def largest(sizes: Array, top: int | None, room: int) -> Index:
+def largest(sizes: Array, top: int | None, default: int) -> Index:
     """The columns to show, largest first. Those of size zero are shown only if all columns are."""
-    if top is not None and (not isinstance(top, int | np.integer) or top < 1):
-        raise ValueError(f"top must be a whole number of at least 1, not {top!r}")
-    order, count = np.argsort(-sizes, kind="stable"), top or room
+    count = default if top is None else check_count("top", top, 1)
+    order = np.argsort(-sizes, kind="stable")
     return order if len(order) <= count else order[: min(count, np.count_nonzero(sizes))]
 
 

@@ -16,7 +16,7 @@ from matplotlib.typing import ColorType
 from betahat._base import Array
 
 LINE = 1.15  # the height of a label, in ems
-LONGEST = 28  # characters
+LONGEST_LABEL = 28  # characters
 
 
 def label_size() -> float:
@@ -31,8 +31,8 @@ def capacity(ax: Axes) -> int:
 def plain(name: str) -> str:
     """A column's name as a label: on one short line, and never read as mathematics."""
     name = " ".join(name.split())
-    if len(name) > LONGEST:
-        name = f"{name[: LONGEST // 2]}…{name[1 - LONGEST // 2 :]}"
+    if len(name) > LONGEST_LABEL:
+        name = f"{name[: LONGEST_LABEL // 2]}…{name[1 - LONGEST_LABEL // 2 :]}"
     return name.replace("$", r"\$")
 
 

@@ -14,17 +14,11 @@ from betahat._base import Array, Input
 from betahat._inputs.arrays import as_numbers, complete_rows
 from betahat._results.cross_validation import CrossValidation
 from betahat._results.path import Path
-from betahat.plot._drawing import (
-    axes_or_new,
-    draw_guide,
-    expect,
-    ink,
-    labels_for,
-    largest,
-)
+from betahat.plot._drawing import axes_or_new, expect, guide, ink, labels_for, largest
 from betahat.plot._labels import capacity, label_left, label_top
 
 DASHES: tuple[LineStyleType, ...] = "-", "--", ":", "-."
+CURVE_POINTS = 60  # enough for a curve to look smooth
 
 
 def path(
@@ -59,11 +53,11 @@ def path(
     labels = labels_for(path.names, names)
     lams, coefs = _curves(path, scale)
     ax = axes_or_new(ax)
-    room = min(capacity(ax), 12 if len(labels) <= 12 else 7)
-    shown = largest(np.abs(coefs).mean(axis=0), top, room)
+    most = min(capacity(ax), 12 if len(labels) <= 12 else 7)
+    shown = largest(np.abs(coefs).mean(axis=0), top, most)
     rest = np.setdiff1d(np.flatnonzero(coefs.any(axis=0)), shown)
     _penalty_axis(ax, path.lams)
-    draw_guide(ax)
+    ax.axhline(0, **guide())
     if rest.size:
         curves = [np.column_stack([lams, coefs[:, j]]) for j in rest]
         ax.add_collection(LineCollection(curves, color=ink(), alpha=0.25, linewidth=0.6, zorder=1))
@@ -120,15 +114,11 @@ def _curves(path: Path, scale: Input) -> tuple[Array, Array]:
     """Descending penalties, and the coefficients to draw at each."""
     lams, order = np.unique(path.lams, return_index=True)
     coefs, positive = path.coefs[order] * _multipliers(path, scale), lams[lams > 0]
-    if (
-        path.l1_ratio == 1
-        and path.family == "gaussian"
-        and 0 < len(positive) < 60
-        and len(lams) > 1
-    ):
+    piecewise_linear = path.l1_ratio == 1 and path.family == "gaussian"
+    if piecewise_linear and len(lams) > 1 and len(positive) < CURVE_POINTS:
         # Between knots the lasso is straight in λ, and so curved on a logarithmic axis.
         least = lams[0] or _decade(positive[0]) / 2
-        knots, lams = lams, np.union1d(lams, np.geomspace(least, lams[-1], 60))
+        knots, lams = lams, np.union1d(lams, np.geomspace(least, lams[-1], CURVE_POINTS))
         coefs = np.column_stack([np.interp(lams, knots, column) for column in coefs.T])
     return lams[::-1], coefs[::-1]
 
@@ -138,9 +128,9 @@ def _multipliers(path: Path, scale: Input) -> Array | float:
         return 1.0
     if isinstance(scale, Mapping) or len(getattr(scale, "shape", ())) == 2:
         design = path._about.columns.encode(scale)
-        if (complete := complete_rows(design, gaps=True)) is not None:
-            design = design.take_rows(np.flatnonzero(complete))
-        scale = np.sqrt(design.centre(None, True)[2] / design.shape[0])
+        design = design.take_rows(np.flatnonzero(complete_rows(design, gaps=True))).disposable()
+        _, _, squares = design.centre(None, True)
+        scale = np.sqrt(squares / design.shape[0])
     factors = as_numbers("scale", scale)
     if factors.shape != path.coefs.shape[1:]:
         raise ValueError(f"scale must be X, or a number for each of the {len(path.names)} columns")

@@ -9,13 +9,7 @@ from matplotlib.axes import Axes
 
 from betahat._results.comparison import Comparison
 from betahat._results.frequencies import SelectionFrequencies
-from betahat.plot._drawing import (
-    axes_or_new,
-    expect,
-    ink,
-    labels_for,
-    largest,
-)
+from betahat.plot._drawing import axes_or_new, expect, guide, ink, labels_for, largest
 from betahat.plot._labels import capacity, label_size
 
 
@@ -60,7 +54,7 @@ def comparison(result: Comparison, ax: Axes | None = None) -> Axes:
         shown, note = shown[1:], f"\n(predicting the mean is {differences[0]:.3g} above)"
     ax, places = axes_or_new(ax), np.arange(len(shown))
     ax.errorbar(differences[shown], places, xerr=margins[shown], fmt="o")
-    ax.axvline(0, color=ink(), alpha=0.6, linewidth=0.7, zorder=1)
+    ax.axvline(0, **guide())
     ax.set_yticks(places, [result.methods[i] for i in shown], color=ink(), size=label_size())
     ax.tick_params(axis="y", length=0)
     ax.set(

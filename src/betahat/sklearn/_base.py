@@ -81,13 +81,6 @@ class Regressor(RegressorMixin, BaseEstimator):
         return tags
 
 
-def check_penalties(name: str, values: Input) -> Array:
-    penalties = as_numbers(name, values).ravel()
-    if not (penalties.size and np.isfinite(penalties).all() and penalties.min() >= 0):
-        raise ValueError(f"{name} must be finite and not negative, but is {values!r}")
-    return penalties
-
-
 def _refuse_what_would_be_misread(arguments: dict[str, Input]) -> None:
     """scikit-learn's checks would compute a Dask array, drop a mask, and ignore an index."""
     for name, values in arguments.items():

@@ -10,8 +10,9 @@ from sklearn.base import MultiOutputMixin
 
 from betahat._base import Array, Input
 from betahat._fits import elastic_net, lasso, ols, ridge
+from betahat._inputs.options import as_non_negative
 from betahat._results.fit import Fit
-from betahat.sklearn._base import Regressor, Training, check_penalties
+from betahat.sklearn._base import Regressor, Training
 
 
 class LinearRegression(MultiOutputMixin, Regressor):
@@ -69,7 +70,8 @@ class Ridge(MultiOutputMixin, Regressor):
 
     def fit(self, X: Input, y: Input, sample_weight: Input = None) -> Self:
         """As for `LinearRegression`."""
-        data, alphas = self._read(X, y, sample_weight), check_penalties("alpha", self.alpha)
+        data = self._read(X, y, sample_weight)
+        alphas = as_non_negative("alpha", self.alpha).ravel()
         count, options = len(data.targets), self._options(data)
         if len(alphas) not in (1, count):
             raise ValueError(f"alpha has {len(alphas)} penalties, but y has {count} targets")
@@ -129,7 +131,8 @@ class ElasticNet(MultiOutputMixin, SparseRegressor):
 
     def fit(self, X: Input, y: Input, sample_weight: Input = None) -> Self:
         """As for `LinearRegression`."""
-        data, alphas = self._read(X, y, sample_weight), check_penalties("alpha", self.alpha)
+        data = self._read(X, y, sample_weight)
+        alphas = as_non_negative("alpha", self.alpha).ravel()
         if len(alphas) != 1:
             raise ValueError(f"alpha must be one number, not {self.alpha!r}")
         return self._fit_at(data, alphas[0], self.l1_ratio)

@@ -14,12 +14,12 @@ from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, proces
 from betahat._base import Array, Input
 from betahat._fits import ridge
 from betahat._inputs.data import read_penalised
-from betahat._inputs.options import Options, check_l1_ratios
+from betahat._inputs.options import Options, as_non_negative, check_l1_ratios
 from betahat._model.model import descending
 from betahat._results.wrapping import errors_in_users_units
 from betahat._selection.cross_validation import folds_of, ridge_cv
 from betahat._validation.k_fold import KFold
-from betahat.sklearn._base import Regressor, Training, check_penalties
+from betahat.sklearn._base import Regressor, Training
 from betahat.sklearn._models import Ridge, SparseRegressor
 
 
@@ -70,10 +70,8 @@ class RidgeCV(MultiOutputMixin, Search):
 
     def fit(self, X: Input, y: Input, sample_weight: Input = None, **params: Input) -> Self:
         """As for `LinearRegression`. `params`, such as `groups`, go to the splitter."""
-        data, alphas = (
-            self._read(X, y, sample_weight, **params),
-            check_penalties("alphas", self.alphas),
-        )
+        data = self._read(X, y, sample_weight, **params)
+        alphas = as_non_negative("alphas", self.alphas).ravel()
         if self.cv is None:
             if params:
                 raise ValueError(
@@ -157,23 +155,26 @@ class ElasticNetCV(SparseRegressor, Search):
         options = Options(**self._options(given), positive=self.positive)
         data, settings = read_penalised(given.X, given.targets[0], penalties[0], options)
         splits = folds_of(data, settings, self._splits(given, params), None, 0).splits
-        counted = self.alphas is None or isinstance(self.alphas, int | np.integer)
         grids, errors = [], []
         for penalty in penalties:
             folds = KFold(data.source, replace(settings, penalty=penalty), splits)
-            grids.append(
-                self._grid(folds) if counted else -np.sort(-check_penalties("alphas", self.alphas))
-            )
+            grids.append(self._grid(folds))
             distinct, order = descending(grids[-1])
             errors.append(errors_in_users_units(folds.fold_errors(distinct).T[order], data))
         ratio, place = np.unravel_index(np.mean(errors, axis=2).argmin(), np.shape(grids))
         self.l1_ratio_, self.alpha_ = penalties[ratio].l1, float(grids[ratio][place])
-        self.alphas_ = np.array(grids) if counted and len(grids) > 1 else grids[0]
+        self.alphas_ = np.array(grids) if self._has_default_grid and len(grids) > 1 else grids[0]
         self.mse_path_ = np.squeeze(errors)
         return self._fit_at(given, self.alpha_, self.l1_ratio_)
 
+    @property
+    def _has_default_grid(self) -> bool:
+        return self.alphas is None or isinstance(self.alphas, int | np.integer)
+
     def _grid(self, folds: KFold) -> Array:
-        """Down from the least penalty that zeroes every coefficient."""
+        """Descending: by default, from the least penalty that zeroes every coefficient."""
+        if not self._has_default_grid:
+            return -np.sort(-as_non_negative("alphas", self.alphas).ravel())
         count = 100 if self.alphas is None else self.alphas
         if count < 1 or not 0 < self.eps <= 1:
             raise ValueError("alphas must count at least 1 penalty, and eps must be in (0, 1]")

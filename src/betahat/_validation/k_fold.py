@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 # The error of a model's solutions on test rows, at each penalty. Lower is better.
 Scorer: TypeAlias = Callable[[Model, Solution, Source], Array]
 
-KEPT_ENTRIES = 2**23  # the most that the folds' sparse designs may hold from one call to the next
+# Sparse folds with this many entries in all keep their models from one call to the next, so that
+# ridge factors each fold only once.
+KEPT_ENTRIES = 2**23
 
 
 @dataclass(frozen=True, eq=False)

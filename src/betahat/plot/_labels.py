@@ -87,7 +87,7 @@ def _along_top(
     ax: Axes, positions: Array, width: float, i: int, renderer: RendererBase
 ) -> Transform:
     em = label_size() * ax.figure.dpi / 72
-    wanted = ax.get_xaxis_transform().transform([(at, 1) for at in positions])[:, 0]
+    wanted = ax.get_xaxis_transform().transform([(x, 1) for x in positions])[:, 0]
     placed = _spread(wanted, width * em, ax.bbox.x0, ax.bbox.x1)
     return Affine2D().translate(placed[i], ax.bbox.y1 - 0.3 * em)
 

@@ -51,6 +51,10 @@ class SparseDesign(Design):
     def _transposed(self) -> Sparse:
         return self.matrix.T  # kept, because making it costs as much as a small product
 
+    @cached_property
+    def _transposed_by_columns(self) -> Sparse:
+        return self._by_rows.T
+
     def times(self, coefs: Array) -> Array:
         product: Array = (self.matrix @ coefs.T).T
         if self.basis.size:
@@ -64,7 +68,9 @@ class SparseDesign(Design):
         return product
 
     def times_gram(self, coefs: Array) -> Array:
-        product = np.ascontiguousarray((self._transposed @ (self.matrix @ coefs.T)).T)
+        # With several vectors at once, SciPy is quicker from a matrix that it reads by columns.
+        transposed = self._transposed if len(coefs) == 1 else self._transposed_by_columns
+        product = np.ascontiguousarray((transposed @ (self.matrix @ coefs.T)).T)
         if self.basis.size:
             product -= (coefs @ self.loadings.T).dot(self.loadings)
         return product

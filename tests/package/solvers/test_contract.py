@@ -4,7 +4,6 @@ The routes would send problems this small to one or two of them.
 """
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 import pytest
@@ -20,11 +19,9 @@ from betahat._model.settings import RIDGE, Penalty
 from betahat._solvers.lasso import route
 from betahat._solvers.lasso.active_set import solve_active_set
 from betahat._solvers.lasso.block_pivoting import solve_block_pivoting
-from betahat._solvers.lasso.fista import fista
 from betahat._solvers.lasso.homotopy import Homotopy
-from betahat._solvers.lasso.newton_cg import solve_newton_cg
 from betahat._solvers.lasso.optimality import certify
-from betahat._solvers.lasso.quadratic import Quadratic
+from betahat._solvers.lasso.projected_cg import ProjectedCG
 from betahat._solvers.problem import Solution, Start
 from betahat._solvers.ridge.cholesky import solve_cholesky
 from betahat._solvers.ridge.conjugate_gradients import solve_conjugate_gradients
@@ -47,12 +44,7 @@ LASSO_SOLVERS = {
     "homotopy": lambda problem, t: Homotopy(problem, Start.cold(problem)).follow(t),
     "block_pivoting": lambda problem, t: solve_block_pivoting(problem, t, Start.cold(problem)),
     "active_set": lambda problem, t: solve_active_set(problem, t[0], zeros(problem)[0])[None],
-    "newton_cg": lambda problem, t: solve_newton_cg(
-        Quadratic(problem, t, None), zeros(problem), 999
-    ),
-    "fista": lambda problem, t: next(
-        islice(fista(Quadratic(problem, t, None), zeros(problem)), 400, None)
-    ),
+    "projected_cg": lambda problem, t: ProjectedCG(problem, t, zeros(problem)[0]).advance(999),
     "iteration": lambda problem, t: route.solve_iteratively(problem, t, Start.cold(problem)).coefs,
 }
 RIDGE_SOLVERS = {

@@ -50,8 +50,9 @@ def find_copies(problem: Problem, correlations: Array) -> Copies:
         return Copies(problem)
     order = np.argsort(keys)
     close = _close_to_next(keys[order], errors[order] * problem.y_norm)
-    suspects = np.union1d(order[:-1][close], order[1:][close])
-    if len(suspects := suspects[errors[suspects] > 0]) < 2:
+    suspected = np.zeros(len(keys), dtype=bool)
+    suspected[order[:-1][close]] = suspected[order[1:][close]] = True
+    if len(suspects := np.flatnonzero(suspected & (errors > 0))) < 2:
         return Copies(problem)
     probes = np.random.default_rng(0).standard_normal((PROBES, len(problem.y)))
     products = problem.design.take(suspects).correlate(probes) / problem.l1[suspects]
@@ -67,7 +68,8 @@ def find_copies(problem: Problem, correlations: Array) -> Copies:
     firsts = np.append(True, ~same)
     leaders = np.arange(len(keys))
     leaders[suspects] = suspects[firsts][np.cumsum(firsts) - 1]
-    kept, groups = np.unique(leaders, return_inverse=True)
+    leads = leaders == np.arange(len(keys))
+    kept, groups = np.flatnonzero(leads), (np.cumsum(leads) - 1)[leaders]
     # Each takes a part of the group's ℓ₁ norm in proportion to l1² / l2.
     relative = problem.l1 / problem.l1[leaders]
     parts = relative**2 * (problem.l2[leaders] / problem.l2)

@@ -5,7 +5,7 @@
 
 | Working set | Method | If `optimality` does not certify it |
 |---|---|---|
-| sparse, with many rows | `newton_cg` | `fista`, or the rows below |
+| sparse, with many rows | `projected_cg` | the rows below, if it fits dense |
 | elastic net | `block_pivoting` | `active_set` |
 | lasso | `homotopy` | `active_set` |
 
@@ -16,7 +16,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -26,12 +25,10 @@ from betahat._linalg.rank import find_echelon
 from betahat._solvers.lasso.active_set import solve_active_set
 from betahat._solvers.lasso.block_pivoting import solve_block_pivoting
 from betahat._solvers.lasso.copies import Copies, find_copies
-from betahat._solvers.lasso.fista import fista
 from betahat._solvers.lasso.homotopy import Homotopy
 from betahat._solvers.lasso.least_norm import shortest_solutions
-from betahat._solvers.lasso.newton_cg import solve_newton_cg
 from betahat._solvers.lasso.optimality import NOISE, TOLERANCE, Certificate, certify
-from betahat._solvers.lasso.quadratic import Quadratic
+from betahat._solvers.lasso.projected_cg import ProjectedCG
 from betahat._solvers.lasso.working_set import Batch, follow_path
 from betahat._solvers.problem import Problem, Solution, Start
 
@@ -125,30 +122,24 @@ def repair(
 
 
 def solve_iteratively(problem: Problem, penalties: Array, start: Start) -> Batch:
-    """Try to finish by Newton's method from the start, then from ever later iterates of FISTA."""
+    """Iterate until the solutions are certified, or until a dense solve would be cheaper."""
     design, width = problem.design, len(problem.norms)
     # An entry of a dense product costs about a tenth of an entry of a sparse one.
     use_gram = width <= GRAM_COLUMNS and width**2 < 20 * design.stored
     gram = design.gram(start.cache) if use_gram else None
-    quadratic, guess = Quadratic(problem, penalties, gram), np.tile(start.coef, (len(penalties), 1))
-    iterates = fista(quadratic, guess)
-    for steps in (100 * 2**doublings for doublings in range(11)):
-        coefs = solve_newton_cg(quadratic, guess, 100 + steps // 2 + width // 10)
-        if (certificate := certify(problem, penalties, coefs)).optimal.all():
+    iteration = ProjectedCG(problem, penalties, start.coef, gram)
+    for budget in (200 * 2**doublings for doublings in range(11)):
+        coefs = iteration.advance(budget)
+        certificate = certify(problem, penalties, coefs)
+        if certificate.optimal.all() or (budget > 6000 and certificate.gaps.max() <= LOOSE_GAP):
             break
-        # So far about twice `steps` have been spent, and a dense solve costs about one a column.
-        if 2 * steps > width and _fits_dense(problem):
+        if budget > width and _fits_dense(problem):  # it costs about one product a column
             coefs = solve_dense(problem.compressed(), penalties, replace(start, cache=None)).coefs
             certificate = certify(problem, penalties, coefs)
             break
-        if steps > 3000:
-            coefs = np.where(certificate.gaps[:, None] <= LOOSE_GAP, coefs, guess)
-            if ((certificate := certify(problem, penalties, coefs)).gaps <= LOOSE_GAP).all():
-                break
-        guess = next(islice(iterates, steps, None))
     else:
         raise ConvergenceError(
-            f"with {np.count_nonzero(guess[-1])} active sparse columns, the duality gap did not "
+            f"with {np.count_nonzero(coefs[-1])} active sparse columns, the duality gap did not "
             f"fall to {LOOSE_GAP:g}; use a larger penalty, or an l1_ratio below 1"
         )
     kept = np.flatnonzero(coefs[-1]) if gram is None else np.arange(width)

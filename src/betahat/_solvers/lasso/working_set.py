@@ -24,7 +24,7 @@ ENTRANTS = 25  # what counts as few, since a wrong guess repeats the whole batch
 ENTRANTS_FOR_ONE = 90  # a single penalty is cheap to repeat
 LONGEST = 25  # penalties in a batch
 SPARE = 36  # columns beyond those that are expected
-CHEAP_FROM = 300  # each active sparse column past this many adds a spare, as those cost little
+CHEAP_FROM = 300  # every two active sparse columns past this many add a spare, as those cost little
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ def follow_path(
     while len(penalties):
         active = kept[coef != 0]
         stops, priority = _plan(problem, here, trend, penalties, active)
-        spare = SPARE + (max(len(active) - CHEAP_FROM, 0) if problem.design.sparse else 0)
+        spare = SPARE + (max(len(active) - CHEAP_FROM, 0) // 2 if problem.design.sparse else 0)
         columns = _grow(kept, active, priority, spare)
         while True:
             padded = np.concatenate([coef, np.zeros(len(columns) - len(kept))])

@@ -35,10 +35,10 @@ def triangular_factor(
     return _from_gram(products, blocks(), np.sqrt(products.diagonal()) if norms is None else norms)
 
 
-def well_conditioned(gram: Array) -> bool:
-    """Whether the matrix, scaled to a unit diagonal, has no eigenvalue too small to trust."""
+def well_conditioned(gram: Array, least: float = LEAST_EIGENVALUE) -> bool:
+    """Whether the matrix, scaled to a unit diagonal, has no eigenvalue below `least`."""
     shifted = gram.copy()
-    np.fill_diagonal(shifted, gram.diagonal() * (1 - LEAST_EIGENVALUE))
+    np.fill_diagonal(shifted, gram.diagonal() * (1 - least))
     try:
         np.linalg.cholesky(shifted)
     except np.linalg.LinAlgError:

@@ -19,9 +19,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from betahat._base import Array, ConvergenceError
+from betahat._base import Array, ConvergenceError, Index
 from betahat._design.dense import DenseDesign
 from betahat._linalg.rank import find_echelon
+from betahat._linalg.triangular import well_conditioned
 from betahat._solvers.lasso.active_set import solve_active_set
 from betahat._solvers.lasso.block_pivoting import solve_block_pivoting
 from betahat._solvers.lasso.copies import Copies, find_copies
@@ -36,6 +37,9 @@ NARROW = 400  # up to this many columns, a working set would not pay
 FEW_ROWS = 500  # with no more, a sparse working set is cheap to solve dense
 GRAM_COLUMNS = 1500  # the most sparse columns whose dense Gram matrix is formed
 DENSE_ENTRIES = 2500**2  # the most that a sparse working set may take when it is made dense
+CROWDED = 0.2  # of the columns: with more active, a knot costs nearly a pass over all of them
+NEARLY_ORTHOGONAL = 0.05  # no eigenvalue of the correlations is less, so iterations are few
+AT_ONCE = 32  # penalties, which make a dense product several times quicker for each
 LOOSE_GAP = 1e-7  # the most that is ever accepted, where rounding level is out of reach
 
 
@@ -61,7 +65,7 @@ def solve_lasso(problem: Problem, penalties: Array, start: Start) -> Iterator[So
         problem = without_rounding(as_dense(problem), penalties[-1])
         batches = iter([(np.arange(width), solve_dense(problem, penalties, start))])
     else:
-        batches = follow_path(problem, penalties, start, with_y, _solve_working_set)
+        batches = _solve_wide(problem, penalties, start, with_y)
     for columns, batch in batches:
         yield copies.share(shortest_solutions(columns, batch))
 
@@ -74,6 +78,28 @@ def solve_near(problem: Problem, penalty: float, guess: Array) -> Array:
         coef = solve_block_pivoting(problem, penalties, start, refine=False).ravel()
         return solve_active_set(problem, penalty, guess) if np.isnan(coef).any() else coef
     return solve_iteratively(problem, penalties, start).coefs.ravel()
+
+
+def _solve_wide(
+    problem: Problem, penalties: Array, start: Start, with_y: Array
+) -> Iterator[tuple[Index, Batch]]:
+    """By working sets, unless these grow crowded and all the columns are nearly orthogonal."""
+    design, everything = problem.design, np.arange(len(problem.norms))
+    candidate = not design.sparse and NARROW < len(everything) < len(problem.y)
+    for columns, batch in follow_path(problem, penalties, start, with_y, _solve_working_set):
+        yield columns, batch
+        penalties = penalties[len(batch.penalties) :]
+        if candidate and len(penalties) and len(batch.kept) > CROWDED * len(everything):
+            if well_conditioned(gram := design.gram(), NEARLY_ORTHOGONAL):
+                break
+            candidate = False
+    else:
+        return
+    coef = np.bincount(columns, batch.coefs[-1], len(everything))
+    for part in np.array_split(penalties, -(-len(penalties) // AT_ONCE)):
+        batch = _iterate(problem, part, Start(batch.penalties[-1], coef), gram)
+        yield everything, replace(batch, independent=True)
+        coef = batch.coefs[-1]
 
 
 def _solve_working_set(problem: Problem, penalties: Array, start: Start) -> Batch:
@@ -122,12 +148,15 @@ def repair(
 
 
 def solve_iteratively(problem: Problem, penalties: Array, start: Start) -> Batch:
-    """Iterate until the solutions are certified, or until a dense solve would be cheaper."""
     design, width = problem.design, len(problem.norms)
     # An entry of a dense product costs about a tenth of an entry of a sparse one.
     use_gram = width <= GRAM_COLUMNS and width**2 < 20 * design.stored
-    gram = design.gram(start.cache) if use_gram else None
-    iteration = ProjectedCG(problem, penalties, start.coef, gram)
+    return _iterate(problem, penalties, start, design.gram(start.cache) if use_gram else None)
+
+
+def _iterate(problem: Problem, penalties: Array, start: Start, gram: Array | None) -> Batch:
+    """Until the solutions are certified, or until a direct solve would be cheaper."""
+    width, iteration = len(problem.norms), ProjectedCG(problem, penalties, start.coef, gram)
     for budget in (200 * 2**doublings for doublings in range(11)):
         coefs = iteration.advance(budget)
         certificate = certify(problem, penalties, coefs)

@@ -72,19 +72,19 @@ def compare(
     chosen = [name if name in PENALISED else plain for name in asked]
     names = tuple(dict.fromkeys(["mean", *chosen]))
     errors, sizes = np.full((2, len(names), len(outer.splits)), np.nan)
-    spread = (float(np.std(rows.y)) * rows.units.y or 1.0) if settings.family is None else 1.0
-    penalties = {"lasso": LASSO, "elastic net": Penalty(0.5, 0.5 / spread)}
     shares, failures = np.zeros(len(outer.splits)), {}
     with data.naming_columns():
         for fold, (train, test) in enumerate(track(outer.splits, len(shares), "folds", progress)):
             members = None if outer.groups is None else outer.groups[train]
-            shares[fold] = rows.take(test).weight
+            shares[fold], training = rows.take(test).weight, rows.take(train)
+            spread = _spread_of_y(training) if settings.family is None else 1.0
+            penalties = {"lasso": LASSO, "elastic net": Penalty(0.5, 0.5 / spread)}
             for i, name in enumerate(names):
                 if name in failures:
                     continue
                 own = data.for_solving(replace(settings, penalty=penalties.get(name, RIDGE)))
                 try:
-                    model, solution = _fit(name, rows.take(train), own, members, seed)
+                    model, solution = _fit(name, training, own, members, seed)
                 except (SeparationError, ConvergenceError) as error:
                     if name != plain:
                         raise
@@ -104,6 +104,12 @@ def compare(
         _loss=about.loss,
         _failures=failures,
     )
+
+
+def _spread_of_y(rows: Rows) -> float:
+    """Its weighted standard deviation in the user's units, or 1 if it is constant."""
+    deviations = rows.y - np.average(rows.y, weights=rows.weights)
+    return float(np.average(deviations**2, weights=rows.weights) ** 0.5) * rows.units.y or 1.0
 
 
 def _fit(

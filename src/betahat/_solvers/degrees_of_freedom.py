@@ -12,7 +12,7 @@ from betahat._linalg.triangular import inverse_root
 from betahat._solvers.problem import Problem, Solution
 
 SPARSE_SIDE = 1000  # past this many rows and active sparse columns, it costs more than the fit
-LEAST_RIDGE = 1e-10  # of a column's sum of squares; a smaller one is lost in forming XᵀX
+RIDGE_FLOOR = 1e-10  # of a column's sum of squares; a smaller one is lost in forming XᵀX
 
 
 def hat_traces(problem: Problem, solution: Solution) -> Array:
@@ -26,7 +26,7 @@ def hat_traces(problem: Problem, solution: Solution) -> Array:
         if design.sparse and min(rows, len(active)) > SPARSE_SIDE:
             continue
         ridge = used.mix * penalty * used.l2[active]
-        scale = np.maximum(ridge, LEAST_RIDGE * used.norms[active] ** 2) ** -0.5
+        scale = np.maximum(ridge, RIDGE_FLOOR * used.norms[active] ** 2) ** -0.5
         if len(active) > rows:
             system = design.take(active).kernel(scale)
         else:

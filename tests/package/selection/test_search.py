@@ -159,11 +159,11 @@ def test_compare_equals_nested_refits():
     labels = np.arange(90) % 3
     splits = [(np.flatnonzero(labels != k), np.flatnonzero(labels == k)) for k in range(3)]
     y = X[:, 0] + np.cos(np.arange(90) ** 2)
-    y /= y.std()
     result = bh.compare(X, y, folds=splits)
     assert_allclose(bh.compare(X, 1e3 * y, folds=splits).errors, 1e6 * result.errors)
     for k, (train, test) in enumerate(splits):
-        rows = X[train], y[train]
+        unit = y[train].std()  # the test rows have no part even in this
+        rows = X[train], y[train] / unit
         searches = (
             bh.ridge_cv(*rows, folds=5),
             bh.lasso_cv(*rows, folds=5),
@@ -171,7 +171,7 @@ def test_compare_equals_nested_refits():
         )
         predictions = [
             y[train].mean(),
-            *(fit.predict(X[test]) for fit in (bh.ols(*rows), *(cv.fit for cv in searches))),
+            *(unit * fit.predict(X[test]) for fit in (bh.ols(*rows), *(cv.fit for cv in searches))),
         ]
         assert_allclose(
             result.fold_errors[:, k], [np.mean((y[test] - at) ** 2) for at in predictions]

@@ -141,6 +141,21 @@ def test_the_sparse_solvers_meet_the_hard_cases(case, container):
     assert relative_error(case, answers) <= case["rtol"]
 
 
+def test_conjugate_gradients_do_not_cycle_among_dependent_rare_words():
+    rng, (n, p, words) = np.random.default_rng(0), (1500, 7000, 30)
+    frequency = 1 / (np.arange(p) + 10.0)
+    places = np.arange(n).repeat(words), rng.choice(p, n * words, p=frequency / frequency.sum())
+    X = sp.csc_array((np.ones(n * words), places), shape=(n, p))
+    y = X[:, :50] @ rng.standard_normal(50) + rng.standard_normal(n)
+    data, settings = read_penalised(X, y, Penalty.elastic_net(1), Options())
+    model = Model(data.source, settings)
+    problem, lams = model.prepared.problem, model.grid()[0] * np.geomspace(0.02, 0.015, 4)
+    t = lams[1:] * model.prepared.per_lam
+    coefs = ProjectedCG(problem, t, model.prepared.start(model.solve(lams[:1])).coef).advance(1000)
+    assert np.count_nonzero(coefs[-1]) > n / 2
+    assert certify(problem, t, coefs).optimal.all()
+
+
 def test_a_wrong_answer_is_not_certified_and_is_repaired():
     problem, t = (
         model_of(*easy(3, (24, 7)), Penalty.elastic_net(1))[0].prepared.problem,

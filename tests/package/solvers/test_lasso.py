@@ -297,3 +297,24 @@ def test_an_elastic_net_near_the_lasso_on_a_coarse_grid(ratio):
     path = bh.lasso_path(X, y, np.geomspace(1, 1e-5, 4), l1_ratio=ratio)
     assert np.count_nonzero(path.coefs[-1]) >= 79
     assert max(oracle.worst_violation(X, y, fit) for fit in path) < 1e-12
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"l1_ratio": 0.5}, {"positive": True}, {"standardize": False}], ids=str
+)
+@pytest.mark.parametrize("dependent", [False, True])
+def test_a_path_on_which_most_of_many_columns_enter(options, dependent):
+    """A path iterates if the columns are nearly orthogonal, and a single fit never does."""
+    rng = np.random.default_rng(0)
+    X = (rng.standard_normal((1500, 420)) + 3) * 2.0 ** rng.uniform(-1, 1, 420)
+    if dependent:
+        X[:, 0] = X[:, 1] + X[:, 2]
+    y = X[:, :40] @ rng.uniform(0, 1, 40) + 2 * rng.standard_normal(1500)
+    path = bh.lasso_path(X, y, np.geomspace(1, 1e-3, 70), **options)
+    positive = options.get("positive", False)
+    assert np.count_nonzero(path.coefs[-1]) > 200
+    assert max(oracle.worst_violation(X, y, fit, positive=positive) for fit in path) < 1e-13
+    alone = bh.elastic_net(X, y, 1e-3, **({"l1_ratio": 1} | options))
+    assert_allclose(path.coefs[-1], alone.coef, atol=1e-11)
+    assert_array_equal(path.coefs[-1] == 0, alone.coef == 0)
+    assert path.dfs[-1] == pytest.approx(alone.df)

@@ -16,7 +16,7 @@ from betahat._base import Array, Index
 from betahat._solvers.lasso.optimality import NOISE, round_to_zero, term_sizes
 from betahat._solvers.problem import Problem, Start
 
-GUESSES = 10
+GUESSES = 10  # after which they are taken to be going in circles
 ROUNDS = 40  # of damping, after which the careful method takes over
 FIRST_DAMPING = 1e-2  # of each column's sum of squares
 

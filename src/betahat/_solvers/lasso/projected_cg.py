@@ -1,4 +1,4 @@
-"""Projected conjugate gradients, for large supports. It needs products with X, and no factorisation.
+"""Projected conjugate gradients, for large supports: products with X, and no factorisation.
 
 With the signs fixed, the KKT conditions of `lasso-optimality` are linear, and conjugate gradients
 solve them. Every few steps the signs are reviewed, as Moré and Toraldo (1991) do for bounds: a
@@ -34,14 +34,15 @@ class ProjectedCG:
         self.coefs = np.tile(start, (len(penalties), 1))
         # The last direction of search, and the Hessian times it.
         self.direction, self.product = np.zeros((2, *self.coefs.shape))
-        self.products = 0
+        self.spent = 0  # products with the Hessian; a review costs about one
 
     def advance(self, budget: int) -> Array:
-        """The solutions, as far as about `budget` products with the Hessian, in all, can take them."""
+        """The solutions, once they are optimal or about `budget` has been spent in all."""
         problem, coefs, bounds = self.problem, self.coefs, self.bounds
         correlations = problem.design.correlate(problem.y) - self._hessian_product(coefs)
         signs, steps = np.zeros_like(coefs), FEWEST_STEPS
-        while self.products < budget:
+        while self.spent < budget:
+            self.spent += 1
             sizes = term_sizes(problem, coefs)[:, None]
             allowed = GOAL * sizes * self.lengths
             entering = problem.strength(correlations) - bounds > allowed
@@ -83,7 +84,7 @@ class ProjectedCG:
         return move, descent - error
 
     def _project(self, signs: Array, descent: Array, move: Array) -> tuple[Array, Array]:
-        """The move, stopped at zero and shortened until it is downhill, and the Hessian times it."""
+        """The same, stopped at zero, and shortened until it lowers the objective."""
         while True:
             stopped = np.where((self.coefs + move) * signs < 0, -self.coefs, move)
             product = self._hessian_product(stopped)
@@ -93,7 +94,7 @@ class ProjectedCG:
             self.direction[uphill] = 0.0
 
     def _hessian_product(self, steps: Array) -> Array:
-        self.products += 1
+        self.spent += 1
         product = self.problem.design.times_gram(steps) if self.gram is None else steps @ self.gram
         return product + self.ridge * steps if self.problem.mix else product
 

@@ -9,7 +9,9 @@
 | elastic net | `block_pivoting` | `active_set` |
 | lasso | `homotopy` | `active_set` |
 
-Last, where a lasso has many solutions, `least_norm` picks the shortest.
+A dense path leaves its working sets for `projected_cg` on all the columns once it is `CROWDED`, if
+they are `NEARLY_ORTHOGONAL`. Last, where a lasso has many solutions, `least_norm` picks the
+shortest.
 """
 
 from __future__ import annotations
@@ -36,11 +38,13 @@ from betahat._solvers.problem import Problem, Solution, Start
 NARROW = 400  # up to this many columns, a working set would not pay
 FEW_ROWS = 500  # with no more, a sparse working set is cheap to solve dense
 GRAM_COLUMNS = 1500  # the most sparse columns whose dense Gram matrix is formed
-DENSE_ENTRIES = 2500**2  # the most that a sparse working set may take when it is made dense
+WORKING_ENTRIES = 2500**2  # the most that a sparse working set may take when it is made dense
 CROWDED = 0.2  # of the columns: with more active, a knot costs nearly a pass over all of them
 NEARLY_ORTHOGONAL = 0.05  # no eigenvalue of the correlations is less, so iterations are few
 AT_ONCE = 32  # penalties, which make a dense product several times quicker for each
 LOOSE_GAP = 1e-7  # the most that is ever accepted, where rounding level is out of reach
+BUDGETS = [200 * 2**doublings for doublings in range(11)]  # products, at each look at the gap
+OUT_OF_REACH = 6000  # products, after which rounding level is taken to be so
 
 
 def solve_lasso(problem: Problem, penalties: Array, start: Start) -> Iterator[Solution]:
@@ -84,22 +88,27 @@ def _solve_wide(
     problem: Problem, penalties: Array, start: Start, with_y: Array
 ) -> Iterator[tuple[Index, Batch]]:
     """By working sets, unless these grow crowded and all the columns are nearly orthogonal."""
-    design, everything = problem.design, np.arange(len(problem.norms))
-    candidate = not design.sparse and NARROW < len(everything) < len(problem.y)
+    rows, width = problem.design.shape
+    may_be_orthogonal = not problem.design.sparse and NARROW < width < rows
     for columns, batch in follow_path(problem, penalties, start, with_y, _solve_working_set):
         yield columns, batch
         penalties = penalties[len(batch.penalties) :]
-        if candidate and len(penalties) and len(batch.kept) > CROWDED * len(everything):
-            if well_conditioned(gram := design.gram(), NEARLY_ORTHOGONAL):
-                break
-            candidate = False
-    else:
-        return
-    coef = np.bincount(columns, batch.coefs[-1], len(everything))
-    for part in np.array_split(penalties, -(-len(penalties) // AT_ONCE)):
-        batch = _iterate(problem, part, Start(batch.penalties[-1], coef), gram)
-        yield everything, replace(batch, independent=True)
-        coef = batch.coefs[-1]
+        if may_be_orthogonal and len(penalties) and len(batch.kept) > CROWDED * width:
+            if well_conditioned(gram := problem.design.gram(), NEARLY_ORTHOGONAL):
+                here = Start(batch.penalties[-1], np.zeros(width))
+                here.coef[columns] = batch.coefs[-1]
+                yield from _solve_crowded(problem, penalties, here, gram)
+                return
+            may_be_orthogonal = False
+
+
+def _solve_crowded(
+    problem: Problem, penalties: Array, start: Start, gram: Array
+) -> Iterator[tuple[Index, Batch]]:
+    for first in range(0, len(penalties), AT_ONCE):
+        batch = _iterate(problem, penalties[first : first + AT_ONCE], start, gram)
+        yield np.arange(len(gram)), replace(batch, independent=True)
+        start = Start(batch.penalties[-1], batch.coefs[-1])
 
 
 def _solve_working_set(problem: Problem, penalties: Array, start: Start) -> Batch:
@@ -156,11 +165,13 @@ def solve_iteratively(problem: Problem, penalties: Array, start: Start) -> Batch
 
 def _iterate(problem: Problem, penalties: Array, start: Start, gram: Array | None) -> Batch:
     """Until the solutions are certified, or until a direct solve would be cheaper."""
-    width, iteration = len(problem.norms), ProjectedCG(problem, penalties, start.coef, gram)
-    for budget in (200 * 2**doublings for doublings in range(11)):
+    width = len(problem.norms)
+    iteration = ProjectedCG(problem, penalties, start.coef, gram)
+    for budget in BUDGETS:
         coefs = iteration.advance(budget)
         certificate = certify(problem, penalties, coefs)
-        if certificate.optimal.all() or (budget > 6000 and certificate.gaps.max() <= LOOSE_GAP):
+        good_enough = budget > OUT_OF_REACH and certificate.gaps.max() <= LOOSE_GAP
+        if certificate.optimal.all() or good_enough:
             break
         if budget > width and _fits_dense(problem):  # it costs about one product a column
             coefs = solve_dense(problem.compressed(), penalties, replace(start, cache=None)).coefs
@@ -177,7 +188,7 @@ def _iterate(problem: Problem, penalties: Array, start: Start, gram: Array | Non
 
 def _fits_dense(problem: Problem) -> bool:
     rows, width = problem.design.shape
-    return min(rows, width) * width <= DENSE_ENTRIES
+    return min(rows, width) * width <= WORKING_ENTRIES
 
 
 def as_dense(problem: Problem) -> Problem:

@@ -16,7 +16,7 @@ import numpy as np
 from betahat._base import Array
 from betahat._linalg import double_double as dd
 
-STEPS = 12
+CORRECTIONS = 12  # at most; NIST's hardest sets take three
 SLICED_ENTRIES = 2**14  # a block, its slices and their temporaries stay in the processor's cache
 
 
@@ -38,7 +38,7 @@ class Refinement:
         """
         coef, whitener = (start / self.scale, np.zeros_like(start)), whitener / self.scale[:, None]
         previous = np.inf
-        for _ in range(STEPS):
+        for _ in range(CORRECTIONS):
             residuals, gradient = self._measure(coef)
             whitened = gradient @ whitener
             if not (size := float(np.linalg.norm(whitened))) < previous:

@@ -12,7 +12,7 @@ import numpy as np
 from betahat._base import Array, ConvergenceError
 from betahat._solvers.newton.families import Family
 
-STEPS = 100
+NEWTON_STEPS = 100  # a fit that exists takes about ten
 NO_CONVERGENCE = (
     "Newton's method could not meet the optimality conditions in float64; "
     "use a larger penalty, or remove columns that are nearly dependent"
@@ -58,7 +58,7 @@ def fit_unpenalised(loss: Loss) -> Array:
     if not coordinates.size:
         return coordinates
     escapes, value = loss.family.escapes(loss.y), loss.value(free @ coordinates)
-    for _ in range(STEPS):
+    for _ in range(NEWTON_STEPS):
         residual, curvature = loss.derivatives(free @ coordinates)
         hessian = (free.T * curvature) @ free
         step: Array = np.asarray(

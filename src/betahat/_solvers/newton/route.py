@@ -15,18 +15,19 @@ import numpy as np
 from betahat._base import Array, ConvergenceError, Index
 from betahat._design.dense import DenseDesign
 from betahat._design.interface import SMALL
+from betahat._design.rows import TALL
 from betahat._solvers.degrees_of_freedom import hat_traces
 from betahat._solvers.lasso.copies import Copies, find_copies
 from betahat._solvers.lasso.least_norm import least_norm
 from betahat._solvers.lasso.optimality import TIED, TOLERANCE, violations
-from betahat._solvers.newton.loss import NO_CONVERGENCE, STEPS, Loss
+from betahat._solvers.newton.loss import NEWTON_STEPS, NO_CONVERGENCE, Loss
 from betahat._solvers.newton.quadratic_model import QuadraticModel
 from betahat._solvers.problem import Problem, Solution, Start
 from betahat._solvers.ridge.route import Ridge
 
 STRIDE = 0.3  # a penalty further below the last than this is reached by stops on the way
 LOOKAHEAD = 0.7  # a reused model's columns are chosen for this much of the penalty, so it lasts
-TALL, MOST_COMPRESSED = 3, 1000  # rows for each column, and columns, of a model that is reused
+MOST_COMPRESSED = 1000  # columns of a model that is reused, which must also be tall
 SLOW = 0.03  # a reused model is made afresh when a step leaves this much of the violation
 
 
@@ -174,7 +175,7 @@ class _Path:
 
         coef, free, last = guess.coef[self.columns], guess.free, np.inf
         fitted, value = evaluate(coef, free)
-        for _ in range(STEPS):
+        for _ in range(NEWTON_STEPS):
             residual, self.curvature = loss.derivatives(fitted)
             correlations = working.design.correlate(residual)
             missed = violations(working, bounds, coef, correlations - ridge * coef)
@@ -189,7 +190,7 @@ class _Path:
             if self.model is None or not self._reuses or worst > SLOW * last:
                 self.model = QuadraticModel(working, loss.free, self.curvature, self._reuses)
             new, free_step = self.model.minimise(penalty, coef, residual, correlations)
-            for _ in range(STEPS):
+            for _ in range(NEWTON_STEPS):
                 with np.errstate(over="ignore", invalid="ignore"):  # a step may be far too long
                     trial = evaluate(new, free + free_step)
                 if trial[1] <= value * (1 + 1e-12):

@@ -15,7 +15,7 @@ from betahat._linalg.blocks import column_norms
 from betahat._linalg.rank import find_echelon
 from betahat._solvers.problem import Problem, Solution, Start
 
-STEPS = 5000  # and more where a penalty bounds the condition number, so that they must converge
+ITERATIONS = 5000  # and more where a penalty bounds the condition number, so they must converge
 RESTARTS = 3
 LEAST_RIDGE = 1e-9  # of a column's sum of squares: above this, the penalty alone settles ties
 OUTLYING, MOST_OUTLIERS = 1e4, 40  # a ratio of squared lengths; each outlier costs one solve
@@ -133,7 +133,7 @@ def _minimise(problem: Problem, y: Array, ridge: Array, scale: Array, start: Arr
     inverse = np.divide(1, scale, out=np.zeros_like(scale), where=norms > 0)
     y_norm = np.linalg.norm(y)
     residual = y - design.times(coef)
-    steps = STEPS * (100 if (ridge >= LEAST_RIDGE * norms**2).all() else 1)
+    steps = ITERATIONS * (100 if (ridge >= LEAST_RIDGE * norms**2).all() else 1)
     for _ in range(RESTARTS):
         direction, previous = np.zeros_like(coef), 1.0
         for _ in range(steps):

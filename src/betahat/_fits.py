@@ -189,7 +189,8 @@ def lasso(
     negative. The other arguments are those of `ridge`.
 
     If several coefficient vectors are optimal, the result is the one of least Euclidean norm, on
-    the scale of the penalty. So copies of a column share their coefficient equally.
+    the scale of the penalty. So copies of a column share their coefficient equally. With over 500
+    tied sparse columns, only copies are sure to be treated so.
 
     Raises:
         ConvergenceError: If the optimality conditions could not be met.

@@ -30,7 +30,7 @@ class Problem:
     rounding: Array
     l1: Array
     l2: Array
-    mix: float = 0.0
+    mix: float = 0.0  # the ridge term for each unit of ℓ₁: (1 − l1_ratio) / l1_ratio
     positive: bool = False  # whether β ≥ 0 is required
 
     def take(self, columns: Index) -> Problem:
@@ -115,11 +115,11 @@ class Solution:
 
 @dataclass(frozen=True, eq=False)
 class Start:
-    """A warm start: the minimiser at a larger penalty."""
+    """A warm start: the minimiser at a larger penalty or, if that is infinite, any guess."""
 
     penalty: float
     coef: Array
-    cache: Array | None = None  # a basis or a Gram matrix that is known for the first columns
+    cache: Array | None = None  # of the first columns: a basis, or if iterating a Gram matrix
 
     @classmethod
     def cold(cls, problem: Problem) -> Start:

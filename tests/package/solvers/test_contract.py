@@ -170,6 +170,14 @@ def test_a_wrong_answer_is_not_certified_and_is_repaired():
     assert_allclose(wrong, right, rtol=1e-12)
 
 
+def test_a_broken_sign_constraint_is_not_certified():
+    X, y = easy(3, (24, 7))
+    free, t = model_of(X, y, Penalty.elastic_net(1))[0].prepared.problem, np.array([1.0])
+    coefs = LASSO_SOLVERS["homotopy"](free, t)
+    assert certify(free, t, coefs).optimal.all()
+    assert not certify(replace(free, positive=True), t, coefs).optimal.any()
+
+
 def test_what_cannot_be_certified_is_not_returned():
     problem = model_of(*easy(3, (24, 7)), Penalty.elastic_net(1))[0].prepared.problem
     # No float64 fit has errors as small as these lengths would demand.

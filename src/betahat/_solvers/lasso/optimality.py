@@ -63,6 +63,8 @@ def certify(problem: Problem, penalties: Array, coefs: Array) -> Certificate:
         correlations -= problem.mix * penalties[:, None] * problem.l2 * coefs
     worst = violations(problem, bounds, coefs, correlations).max(axis=1, initial=0.0)
     worst /= sizes + 1e-150
+    if problem.positive:
+        worst[(coefs < 0).any(axis=1)] = np.inf
     # The dual point is the residual, shrunk if that is not feasible to within rounding.
     gaps = np.vecdot(np.copysign(bounds, coefs) - correlations, coefs)
     if not worst.max() <= TOLERANCE:

@@ -63,28 +63,35 @@ class ProjectedCG:
     ) -> tuple[Array, Array]:
         """A move towards the minimiser that has these signs, and the Hessian times it."""
         preconditioner = np.abs(signs) / self.diagonal
-        # The error is measured against the diagonal, ridge term and all.
-        enough = (GOAL * sizes) ** 2 * (self.lengths**2 / self.diagonal).min(1)[:, None]
-        move, error = np.zeros_like(descent), descent.copy()
+        # Below this, every column is within GOAL, although the diagonal holds the ridge term too.
+        enough = (GOAL * sizes) ** 2 * (self.lengths**2 / self.diagonal).min(axis=1, keepdims=True)
+        move, remaining = np.zeros_like(descent), descent.copy()
+        # If a column has left, the product is stale and the first step only nearly conjugate.
+        # It still goes downhill, because its length comes from a fresh product.
         direction, product = self.direction * (self.coefs != 0), self.product
         curvature = _dots(direction, product)
         for _ in range(steps):
-            scaled = error * preconditioner
-            if not (moving := (size := _dots(error, scaled)) > enough).any():
+            scaled = remaining * preconditioner
+            squared_error = _dots(remaining, scaled)
+            if not (moving := squared_error > enough).any():
                 break
             direction *= _ratio(-_dots(scaled, product), curvature)
             direction += scaled
             product = self._hessian_product(direction)
-            # Dependent columns can leave no curvature; the floor keeps the step to the fit's size.
-            curvature = np.maximum(_dots(direction, product), size**1.5 / sizes)
-            length = _ratio(_dots(error, direction) * moving, curvature)
+            # Dependent columns can leave no curvature. With this floor, a step of steepest descent
+            # is no longer than `sizes`, the scale of the whole fit.
+            curvature = np.maximum(_dots(direction, product), squared_error**1.5 / sizes)
+            length = _ratio(_dots(remaining, direction) * moving, curvature)
             move += length * direction
-            error -= length * product
+            remaining -= length * product
         self.direction, self.product = direction, product
-        return move, descent - error
+        return move, descent - remaining
 
     def _project(self, signs: Array, descent: Array, move: Array) -> tuple[Array, Array]:
-        """The same, stopped at zero, and shortened until it lowers the objective."""
+        """The move with each coefficient stopped at zero, and the Hessian times it.
+
+        If that raises the objective, the move is shortened. A short enough one goes downhill.
+        """
         while True:
             stopped = np.where((self.coefs + move) * signs < 0, -self.coefs, move)
             product = self._hessian_product(stopped)

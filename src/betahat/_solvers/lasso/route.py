@@ -1,17 +1,16 @@
 """Choose how to solve a lasso or elastic net, and return only what is certified.
 
-`copies` of a column are merged first. A narrow lasso is then solved whole, and anything else a
-`working_set` of columns at a time, by the first method that applies:
+`copies` of a column are merged first. A narrow lasso is then solved whole, as is a non-negative fit
+with no ℓ₁ term. The rest go a `working_set` of columns at a time, by the first method that applies:
 
 | Working set | Method | If `optimality` does not certify it |
 |---|---|---|
-| sparse, with many rows | `projected_cg` | the rows below, if it fits dense |
+| sparse, and large | `projected_cg` | the rows below if it fits dense, or else a `LOOSE_GAP` |
 | elastic net | `block_pivoting` | `active_set` |
 | lasso | `homotopy` | `active_set` |
 
-A dense path leaves its working sets for `projected_cg` on all the columns once it is `CROWDED`, if
-they are `NEARLY_ORTHOGONAL`. Last, where a lasso has many solutions, `least_norm` picks the
-shortest.
+A dense path that grows `CROWDED` goes on by `projected_cg` on all its columns, if they are well
+conditioned. Last, where a lasso has many solutions, `least_norm` picks the shortest.
 """
 
 from __future__ import annotations
@@ -40,7 +39,7 @@ FEW_ROWS = 500  # with no more, a sparse working set is cheap to solve dense
 GRAM_COLUMNS = 1500  # the most sparse columns whose dense Gram matrix is formed
 WORKING_ENTRIES = 2500**2  # the most that a sparse working set may take when it is made dense
 CROWDED = 0.2  # of the columns: with more active, a knot costs nearly a pass over all of them
-NEARLY_ORTHOGONAL = 0.05  # no eigenvalue of the correlations is less, so iterations are few
+QUICK_EIGENVALUE = 0.05  # if the correlation matrix has none less, conjugate gradients are quick
 AT_ONCE = 32  # penalties, which make a dense product several times quicker for each
 LOOSE_GAP = 1e-7  # the most that is ever accepted, where rounding level is out of reach
 BUDGETS = [200 * 2**doublings for doublings in range(11)]  # products, at each look at the gap
@@ -56,7 +55,9 @@ def solve_lasso(problem: Problem, penalties: Array, start: Start) -> Iterator[So
         nothing = np.zeros(len(penalties))
         yield Solution.of(penalties, np.arange(0), np.empty((len(penalties), 0)), nothing, nothing)
         return
-    if not penalties[-1]:  # non-negative least squares, as the end of a lasso's path
+    if not penalties[-1]:
+        # Non-negative least squares is the end of any lasso's path. With these weights, copies of
+        # a column share their coefficient as the least norm requires.
         problem = replace(problem, l1=np.sqrt(problem.l2), mix=0.0)
     # Non-negative ridge has no ℓ₁ term, by which to compare or to screen columns.
     with_y, has_l1 = problem.design.correlate(problem.y), problem.l1.all()
@@ -87,19 +88,19 @@ def solve_near(problem: Problem, penalty: float, guess: Array) -> Array:
 def _solve_wide(
     problem: Problem, penalties: Array, start: Start, with_y: Array
 ) -> Iterator[tuple[Index, Batch]]:
-    """By working sets, unless these grow crowded and all the columns are nearly orthogonal."""
+    """By working sets, unless these grow crowded and the whole design is well conditioned."""
     rows, width = problem.design.shape
-    may_be_orthogonal = not problem.design.sparse and NARROW < width < rows
+    may_iterate = not problem.design.sparse and NARROW < width < rows
     for columns, batch in follow_path(problem, penalties, start, with_y, _solve_working_set):
         yield columns, batch
         penalties = penalties[len(batch.penalties) :]
-        if may_be_orthogonal and len(penalties) and len(batch.kept) > CROWDED * width:
-            if well_conditioned(gram := problem.design.gram(), NEARLY_ORTHOGONAL):
+        if may_iterate and len(penalties) and len(batch.kept) > CROWDED * width:
+            if well_conditioned(gram := problem.design.gram(), QUICK_EIGENVALUE):
                 here = Start(batch.penalties[-1], np.zeros(width))
                 here.coef[columns] = batch.coefs[-1]
                 yield from _solve_crowded(problem, penalties, here, gram)
                 return
-            may_be_orthogonal = False
+            may_iterate = False
 
 
 def _solve_crowded(
@@ -118,7 +119,7 @@ def _solve_working_set(problem: Problem, penalties: Array, start: Start) -> Batc
 
 
 def _iterates(problem: Problem) -> bool:
-    return problem.design.sparse and len(problem.y) > FEW_ROWS
+    return problem.design.sparse and (len(problem.y) > FEW_ROWS or not _fits_dense(problem))
 
 
 def solve_dense(problem: Problem, penalties: Array, start: Start) -> Batch:
@@ -126,8 +127,9 @@ def solve_dense(problem: Problem, penalties: Array, start: Start) -> Batch:
         coefs, basis = solve_block_pivoting(problem, penalties, start), None
     else:
         homotopy = Homotopy(problem, start)
-        # A mere guess is not on the path, and nor are dependent active columns.
-        if len(homotopy.active) * (start.penalty < np.inf) < np.count_nonzero(start.coef):
+        is_guess = start.penalty == np.inf and start.coef.any()
+        lost_dependent_columns = len(homotopy.active) < np.count_nonzero(start.coef)
+        if is_guess or lost_dependent_columns:  # the start is not a point of the path
             homotopy = Homotopy(problem, Start.cold(problem))
         coefs = homotopy.follow(penalties)
         support, basis = homotopy.support()
@@ -177,9 +179,9 @@ def _iterate(problem: Problem, penalties: Array, start: Start, gram: Array | Non
             coefs = solve_dense(problem.compressed(), penalties, replace(start, cache=None)).coefs
             certificate = certify(problem, penalties, coefs)
             break
-    else:
+    if not certificate.gaps.max() <= LOOSE_GAP:
         raise ConvergenceError(
-            f"with {np.count_nonzero(coefs[-1])} active sparse columns, the duality gap did not "
+            f"with {np.count_nonzero(coefs[-1])} active columns, the duality gap did not "
             f"fall to {LOOSE_GAP:g}; use a larger penalty, or an l1_ratio below 1"
         )
     kept = np.flatnonzero(coefs[-1]) if gram is None else np.arange(width)

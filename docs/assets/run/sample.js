@@ -13,7 +13,7 @@ const MODIFIER = /Mac|iP(hone|ad)/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 const TEMPLATE = `
   <div class="runnable-live">
     <div class="runnable-editor"></div>
-    <div class="runnable-bar">
+    <div class="button-bar runnable-bar">
       <button type="button" name="check">Check</button>
       <button type="button" name="run">Run</button>
       <button type="button" name="edit">Edit</button>

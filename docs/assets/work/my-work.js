@@ -108,7 +108,7 @@ function version(label, code, actions) {
   return element(
     "div",
     { className: "work-version" },
-    element("div", { className: "work-bar" }, element("span", {}, label), ...buttons),
+    element("div", { className: "button-bar work-bar" }, element("span", {}, label), ...buttons),
     element("pre", { tabIndex: 0 }, code),
   );
 }
@@ -121,7 +121,7 @@ function button(words, onclick) {
 picker.onchange = importWork;
 const transfers = [button("Export", exportWork), button("Import", () => picker.click())];
 root.replaceChildren(
-  element("div", { className: "work-bar work-transfers" }, ...transfers, picker),
+  element("div", { className: "button-bar work-bar work-transfers" }, ...transfers, picker),
   status,
   lists,
 );

@@ -81,9 +81,12 @@ class View:
 
 
 class Explorable:
-    def __init__(self, visit, name, *, suffix="", **options):
-        self.page = visit(PAGES[name] + suffix, **options)
+    """A figure on its own page, without the text round it unless `whole_page`."""
+
+    def __init__(self, visit, name, *, suffix="", whole_page=False, **options):
         self.selector = f'[data-explorable="{name}"]'
+        only = None if whole_page else self.selector
+        self.page = visit(PAGES[name] + suffix, only=only, **options)
         self.root = self.page.locator(self.selector)
         self.live = self.root.locator(".live")
         self.element = self.page.wait_for_selector(f"{self.selector} .live")

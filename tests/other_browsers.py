@@ -138,7 +138,12 @@ def _program(title, *names):
 @contextmanager
 def _running(command, home):
     """Runs a program, and afterwards ends it with all that it started."""
-    environment = {**os.environ, "HOME": str(home), "TMPDIR": str(home)}
+    environment = {
+        **os.environ,
+        "HOME": str(home),
+        "TMPDIR": str(home),
+        "WEBKIT_DISABLE_COMPOSITING_MODE": "1",  # On a virtual screen it would emulate a GPU.
+    }
     with subprocess.Popen(command, env=environment, start_new_session=True) as process:
         try:
             yield

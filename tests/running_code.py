@@ -9,29 +9,17 @@ PROBLEM = "problems/exact-risk/"
 SOLUTION = (CHECKOUT / "scripts/problems/exact_risk/solution.py").read_text(encoding="utf-8")
 PATIENCE = 120_000  # milliseconds, for Python to start on a busy machine
 
-RUN_IN_ONE_WORKER = """async ([script, jobs]) => {
-    const worker = new Worker(script, {type: "module"});
-    const results = [];
-    for (const job of jobs) {
-        const messages = [];
-        results.push(messages);
-        await new Promise((resolve, reject) => {
-            worker.onerror = reject;
-            worker.onmessage = ({data}) => {
-                messages.push(data);
-                if (data.kind === "end") resolve();
-                if (data.kind === "broken") reject(new Error(data.text));
-            };
-            worker.postMessage(job);
-        });
-    }
-    return results;
-}"""
-
-
-def run_in_browser(visit, site_url, jobs):
-    page = visit("learn/polynomial-experiment/")
-    return page.evaluate(RUN_IN_ONE_WORKER, [f"{site_url}assets/built/run/worker.js", jobs])
+START_WORKER = "(script) => new Worker(script, {type: 'module'})"
+RUN_JOB = """(worker, job) => new Promise((resolve, reject) => {
+    const messages = [];
+    worker.onerror = reject;
+    worker.onmessage = ({data}) => {
+        messages.push(data);
+        if (data.kind === "end") resolve(JSON.stringify(messages));
+        if (data.kind === "broken") reject(new Error(data.text));
+    };
+    worker.postMessage(job);
+})"""
 
 
 class Sample:

@@ -1,5 +1,6 @@
 """The built site, a server and a browser, shared by the tests of the site."""
 
+import json
 import os
 import re
 import subprocess
@@ -11,14 +12,33 @@ import pytest
 from filelock import FileLock
 from playwright.sync_api import expect
 
+import accessibility
 import other_browsers
+from running_code import RUN_JOB, START_WORKER
 from sitegen.faults import SetupError
 from sitegen.tools.browser import chromium, serve
-from sitegen.tools.node import CHECKOUT, MODULES
+from sitegen.tools.node import CHECKOUT
 
 expect.set_options(timeout=60_000)  # A busy machine is slow, not wrong.
 
 MARKS = {"browser": {"browser", "firefox", "other_browser"}, "build": {"site_dir"}}
+CHROMIUM_FLAGS = [
+    # Leaves it nothing to reach but loopback. A route could too, but would turn off its caches.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    # Optimises only the hottest of Python's WebAssembly, since a test ends before the rest pays.
+    "--js-flags=--wasm-tiering-budget=130000000",
+]
+# The other blocks are hidden while the page is parsed, and gone before its modules run.
+KEEP_ONLY = """(kept) => {
+    const others = `article > :not(${kept}, :has(${kept}))`;
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(`${others} {display: none !important}`);
+    document.adoptedStyleSheets = [sheet];
+    document.addEventListener("readystatechange", () => {
+        for (const block of document.querySelectorAll(others)) block.remove();
+        document.adoptedStyleSheets = [];
+    }, {once: true});
+}"""
 
 
 def pytest_itemcollected(item):
@@ -64,7 +84,7 @@ def site_url(site_dir):
 # Not for the session: Playwright holds the thread's event loop, which other tests may need.
 @pytest.fixture(scope="module")
 def browser():
-    with installed(), chromium() as launched:
+    with installed(), chromium(*CHROMIUM_FLAGS) as launched:
         yield launched
 
 
@@ -96,18 +116,18 @@ def new_page(browser, site_url):
     foreign = re.compile(rf"^(?!{re.escape(site_url.rsplit('/', 3)[0])}/)(http|ws)")
 
     def make(complaints, *, width=1280, **options):
-        def block(route):
-            complaints.append(f"request to {route.request.url}")
-            route.abort()
+        def note_request(request):
+            if foreign.match(request.url):
+                complaints.append(f"request to {request.url}")
 
-        def note(message):
+        def note_message(message):
             if message.type == "error":
                 complaints.append(f"console: {message.text} {message.location['url']}")
 
         context = browser.new_context(viewport={"width": width, "height": 800}, **options)
-        context.route(foreign, block)
+        context.on("request", note_request)
         page = context.new_page()
-        page.on("console", note)
+        page.on("console", note_message)
         page.on("pageerror", lambda error: complaints.append(f"exception: {error}"))
         return page
 
@@ -118,13 +138,16 @@ def new_page(browser, site_url):
 def visit(new_page, site_url, complaints):
     """`visit("learn/ridge/", width=375, color_scheme="dark")` gives a loaded Playwright page.
 
+    With `only`, a selector, the article keeps just the blocks that hold it, which is far quicker.
     Other keywords go to `Browser.new_context`. Each visit starts with empty storage.
     """
     contexts = []
 
-    def open_page(path, **options):
+    def open_page(path, *, only=None, **options):
         page = new_page(complaints, **options)
         contexts.append(page.context)
+        if only:
+            page.add_init_script(f"({KEEP_ONLY})({json.dumps(only)})")
         page.goto(site_url + path)
         return page
 
@@ -136,20 +159,22 @@ def visit(new_page, site_url, complaints):
 @pytest.fixture(scope="session")
 def axe(site_dir):
     """`axe(page)` lists the serious and critical violations: in all, or `within` a selector."""
-    script = (MODULES / "axe-core/axe.min.js").read_text(encoding="utf-8")
+    return accessibility.violations
 
-    def violations(page, within="html"):
-        page.evaluate(f"() => {{ if (!window.axe) {{ {script}\n }} }}")
-        return page.evaluate(
-            """async (within) => {
-                // The inside of a formula is thousands of spans, hidden from screen readers.
-                const context = {include: [within], exclude: ["mjx-math"]};
-                const {violations} = await axe.run(context, {resultTypes: ["violations"]});
-                return violations
-                    .filter(({impact}) => impact === "serious" || impact === "critical")
-                    .flatMap(({id, nodes}) => nodes.map((node) => `${id}: ${node.html}`));
-            }""",
-            within,
-        )
 
-    return violations
+@pytest.fixture(scope="module")
+def run_in_browser(new_page, site_url):
+    """`run_in_browser(code=...)` lists the messages of a job. The jobs share one Python."""
+    complaints = []
+    page = new_page(complaints)
+    page.goto(site_url)
+    worker = page.evaluate_handle(START_WORKER, f"{site_url}assets/built/run/worker.js")
+
+    def run(**job):
+        complaints.clear()
+        messages = json.loads(worker.evaluate(RUN_JOB, job))
+        assert complaints == []
+        return messages
+
+    yield run
+    page.context.close()

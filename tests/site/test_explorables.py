@@ -43,6 +43,15 @@ STRAY_DOTS = """(live) => [...live.querySelectorAll("[data-mark] > circle:only-c
             || down > height.baseVal.value;
     }).map((dot) => dot.parentNode.dataset.mark)"""
 
+HEIGHTS = """(live) => [...live.querySelectorAll("input")].flatMap((input) => {
+    const ends = [input.min, input.max, input.value];
+    return ends.map((value) => {
+        input.value = value;
+        input.dispatchEvent(new Event("input", {bubbles: true}));
+        return live.offsetHeight;
+    });
+}).concat(live.offsetHeight)"""
+
 PHONE = {"width": 375, "has_touch": True, "is_mobile": True}
 
 
@@ -104,6 +113,11 @@ def assert_redraws_to_a_phone(figure):
     assert figure.element.evaluate(MISPLACED_TEXT) == []
 
 
+def assert_keeps_its_height(figure):
+    """Or the rest of the page would jump, and be painted again, which takes longer than a frame."""
+    assert len(set(figure.element.evaluate(HEIGHTS))) == 1
+
+
 def assert_answers_each_input_at_once(figure):
     for slider in figure.all("input"):
         for share in (1, 0.4, 0):
@@ -143,7 +157,9 @@ def assert_the_penalty_rises_to_the_right(figure):
 def test_it_serves_every_reader(visit, axe, name):
     figure = Explorable(visit, name)
     assert_accessible_in_the_colours_of_each_theme(figure, axe)
+    assert_keeps_its_height(figure)
     assert_redraws_to_a_phone(figure)
+    assert_keeps_its_height(figure)
     assert_answers_each_input_at_once(figure)
     assert_the_penalty_rises_to_the_right(figure)
 
@@ -164,8 +180,9 @@ def test_no_labels_collide_from_whatever_side_the_projection_is_seen(visit):
 
 
 def test_a_small_phone_shows_a_slider_with_the_panels_that_it_moves(visit):
-    figure = Explorable(visit, "balls", screen={"width": 375, "height": 667}, **PHONE)
-    figure.page.set_viewport_size({"width": 375, "height": 667})
+    screen = {"width": 375, "height": 667}
+    figure = Explorable(visit, "balls", whole_page=True, screen=screen, **PHONE)
+    figure.page.set_viewport_size(screen)
     figure.root.evaluate("(figure) => figure.scrollIntoView()")
     expect(figure.live.locator("input")).to_be_in_viewport(ratio=1)
     charts, controls = (figure.all(part)[0].bounding_box() for part in (".charts", ".controls"))
@@ -174,7 +191,7 @@ def test_a_small_phone_shows_a_slider_with_the_panels_that_it_moves(visit):
 
 @pytest.mark.parametrize("control", [".draggable", "input"])
 def test_a_finger_can_scroll_past_a_control_without_changing_it(visit, control):
-    figure = Explorable(visit, "shrinkage", **PHONE)
+    figure = Explorable(visit, "shrinkage", whole_page=True, **PHONE)
     (target,) = figure.all(control)
     before = figure.look()
     target.evaluate("(target) => target.scrollIntoView({block: 'center'})")
@@ -188,7 +205,7 @@ def test_a_page_fetches_only_its_own_figures(visit):
     def fetched(page):
         return " ".join(page.evaluate("performance.getEntriesByType('resource').map(e => e.name)"))
 
-    with_one = fetched(Explorable(visit, "projection").page)
+    with_one = fetched(Explorable(visit, "projection", whole_page=True).page)
     assert [name for name in PAGES if f"/{name}-" in with_one] == ["projection"]
     assert "pyodide" not in with_one
     assert "built/figures/" in with_one

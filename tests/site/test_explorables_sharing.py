@@ -31,7 +31,7 @@ def test_the_address_keeps_the_setting_until_reset(visit, name):
     assert page.evaluate("history.length") == steps
 
     address = urlsplit(page.url)
-    shared = Explorable(visit, name, suffix=f"?{address.query}#{address.fragment}")
+    shared = Explorable(visit, name, suffix=f"?{address.query}#{address.fragment}", whole_page=True)
     expect(shared.live).to_be_in_viewport(ratio=0.5)
     assert shared.look() == moved
     shared.press_button("Reset")
@@ -41,7 +41,8 @@ def test_the_address_keeps_the_setting_until_reset(visit, name):
 
 
 def test_two_figures_share_an_address_that_gives_real_values(visit):
-    figure = Explorable(visit, "shrinkage", suffix="?ridge-risk.sigma=2&other=kept")
+    suffix = "?ridge-risk.sigma=2&other=kept"
+    figure = Explorable(visit, "shrinkage", suffix=suffix, whole_page=True)
     figure.all("input")[0].press("End")
     expect(figure.page).to_have_url(re.compile("shrinkage.lam"))
     assert parse_qs(urlsplit(figure.page.url).query) == {

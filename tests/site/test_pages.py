@@ -3,6 +3,7 @@
 import gzip
 import re
 from collections import defaultdict
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,8 @@ MARK_NEW_KINDS = """(known) => {
     walk(document.documentElement, null, false);
     return [...seen].slice(known.length);
 }"""
+SCROLLING_DISPLAYS = """() =>
+    [...document.querySelectorAll(".display > .scrolls math")].map((math) => math.textContent)"""
 SET_THEME = """(scheme) => {
     document.head.insertAdjacentHTML("beforeend", "<style>* {transition: none !important}</style>");
     document.body.dataset.mdColorScheme = scheme;
@@ -79,7 +82,7 @@ def tab(new_page):
     page.context.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def check_accessibility(axe):
     """Runs axe on each kind of element once at each width. Pages are mostly made of the same."""
     passed = defaultdict(list)
@@ -98,14 +101,19 @@ def test_a_page_is_typeset_light_accessible_and_fits_a_phone(
     tab, check_accessibility, site_dir, site_url, path
 ):
     page, complaints = tab
-    complaints.clear()
+    page.evaluate("document.documentElement.hidden = true")  # or the last page is laid out again
     page.set_viewport_size({"width": 375, "height": 800})
-    page.goto(site_url + path)
-    page.evaluate(UNFOLD)
+    complaints.clear()
     if path in CHAPTERS:
-        page.wait_for_load_state("networkidle")
+        with without_cache(page):
+            page.goto(site_url + path)
+            page.evaluate(UNFOLD)
+            page.wait_for_load_state("networkidle")
         assert gzipped_size(page, site_dir, site_url) <= 500_000
-    assert page.locator("body").get_attribute("data-md-color-scheme") == "slate"
+    else:
+        page.goto(site_url + path)
+        page.evaluate(UNFOLD)
+    assert page.evaluate("document.body.dataset.mdColorScheme") == "slate"
     assert RAW.findall(page.evaluate(PROSE)) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     check_accessibility(page)
@@ -115,9 +123,19 @@ def test_a_page_is_typeset_light_accessible_and_fits_a_phone(
     page.evaluate(UNFOLD)
     assert page.evaluate("document.documentElement.scrollWidth") <= 1280
     # A display that scrolls here would be cut off in the PDF.
-    assert page.locator(".display > .scrolls math").all_text_contents() == []
+    assert page.evaluate(SCROLLING_DISPLAYS) == []
     check_accessibility(page)
     assert complaints == []
+
+
+@contextmanager
+def without_cache(page):
+    """So that the page loads just what it would on a reader's first visit."""
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    session.send("Network.setCacheDisabled", {"cacheDisabled": True})
+    yield
+    session.detach()
 
 
 def gzipped_size(page, site_dir, site_url):

@@ -4,7 +4,6 @@ import ast
 
 import pytest
 
-from running_code import run_in_browser
 from sitegen.pyodide import integers
 
 SET_UP = "import numpy as np\nx = np.arange(1, 41)\nbig = x * 50_000_000\n"
@@ -53,10 +52,9 @@ FITS = [
 ]
 
 
-def test_in_the_browser_code_stops_just_where_an_integer_would_wrap(visit, site_url):
-    cases = WRAPS + FITS
-    results = run_in_browser(visit, site_url, [{"code": SET_UP + code} for code in cases])
-    said = {code: run[-1]["text"].split(".")[0] for code, run in zip(cases, results, strict=True)}
+def test_in_the_browser_code_stops_just_where_an_integer_would_wrap(run_in_browser):
+    ends = {code: run_in_browser(code=SET_UP + code)[-1] for code in WRAPS + FITS}
+    said = {code: end["text"].split(".")[0] for code, end in ends.items()}
     wanted = dict.fromkeys(WRAPS, "Line 4 would give a wrong number")
     assert said == wanted | dict.fromkeys(FITS, "Finished")
 

@@ -50,7 +50,7 @@ def test_the_first_click_loads_python_with_progress_and_draws_the_experiment(vis
 
 
 def test_unruly_code_does_no_harm(visit, complaints):
-    page = visit(CHAPTER)
+    page = visit(CHAPTER, only=".runnable")
     sample, other = Sample(page), Sample(page, "wrong-term")
 
     markup = "<img src=x><b>bold</b>"
@@ -96,7 +96,7 @@ def test_unruly_code_does_no_harm(visit, complaints):
 
 
 def test_a_failed_download_says_so_and_can_be_retried(visit, complaints):
-    page = visit(CHAPTER)
+    page = visit(CHAPTER, only=".runnable")
     sample = Sample(page, "wrong-term")
     page.context.route("**/editor.js", lambda route: route.abort(), times=1)
     sample.button("Edit").click()
@@ -161,7 +161,7 @@ def test_check_tells_a_wrong_answer_from_a_right_one(visit, axe):
     ],
 )
 def test_a_browser_that_cannot_start_webassembly_says_so(visit, site_dir, sabotage):
-    page = visit(CHAPTER)
+    page = visit(CHAPTER, only=".runnable")
     script = (site_dir / "assets/built/run/worker.js").read_text(encoding="utf-8")
     page.context.route(
         "**/run/worker.js",
@@ -193,7 +193,7 @@ def test_the_buttons_of_a_long_sample_stay_where_they_were_pressed(visit, width)
 
 
 def test_the_editor_keeps_copy_and_the_expected_output(visit):
-    page = visit(CHAPTER, permissions=["clipboard-read", "clipboard-write"])
+    page = visit(CHAPTER, only=".runnable", permissions=["clipboard-read", "clipboard-write"])
     sample = Sample(page)
     sample.button("Edit").click()
     expect(sample.editor).not_to_contain_text(">>>")
@@ -206,7 +206,7 @@ def test_the_editor_keeps_copy_and_the_expected_output(visit):
 
 
 def test_tab_indents_and_escape_then_tab_leaves(visit):
-    page = visit(CHAPTER)
+    page = visit(CHAPTER, only=".runnable")
     sample = Sample(page)
     sample.button("Edit").press("Enter")
     expect(sample.editor).to_be_focused()

@@ -10,7 +10,6 @@ import re
 
 import numpy as np
 
-from running_code import run_in_browser
 from sitegen.content.syntax import blocks
 from sitegen.pyodide import console
 from sitegen.pyodide.samples import runnable_code
@@ -75,12 +74,11 @@ def test_the_site_offers_each_sample_and_covers_the_core_path(site_dir):
         assert code in map(html.unescape, re.findall(r'data-code="([^"]*)"', built)), page
 
 
-def test_each_sample_gives_its_native_output(visit, site_url):
-    # Backwards, so that no sample can lean on the one above it.
-    found = samples()[::-1]
-    results = run_in_browser(visit, site_url, [{"code": code} for _, code, _ in found])
+def test_each_sample_gives_its_native_output(run_in_browser):
     differences, plots = [], 0
-    for (page, code, transcript), messages in zip(found, results, strict=True):
+    # Backwards, so that no sample can lean on the one above it.
+    for page, code, transcript in reversed(samples()):
+        messages = run_in_browser(code=code)
         if not matches(messages, transcript):
             shown = "".join(text(messages, kind) for kind in ("output", "error", "end"))
             differences.append(f"{page}\n{transcript}\nIn the browser:\n{shown}")
@@ -92,7 +90,7 @@ def test_each_sample_gives_its_native_output(visit, site_url):
     assert plots >= 2
 
 
-def test_inference_gives_its_native_numbers(visit, site_url):
+def test_inference_gives_its_native_numbers(run_in_browser):
     code = """
 import betahat as bh
 data = bh.datasets.diabetes()
@@ -101,7 +99,7 @@ summary = fit.summary()
 test = bh.f_test(bh.ols(data.X[:, :4], data.y), fit)
 print(*summary.p_values, *summary.intervals.flat, *fit.interval(data.X[:3]).flat, test.p_value)
 """
-    (messages,) = run_in_browser(visit, site_url, [{"code": code}])
+    messages = run_in_browser(code=code)
     assert messages[-1]["text"] == "Finished."
     found, native = (
         np.array(text(run, "output").split(), float) for run in (messages, run_natively(code))
@@ -110,11 +108,10 @@ print(*summary.p_values, *summary.intervals.flat, *fit.interval(data.X[:3]).flat
     np.testing.assert_allclose(found, native, rtol=1e-8)
 
 
-def test_each_solution_passes_and_each_starter_fails(visit, site_url):
+def test_each_solution_passes_and_each_starter_fails(run_in_browser):
     files = sorted(CHECKOUT.glob("scripts/problems/*/s*.py"))
-    jobs = [{"code": file.read_text("utf-8"), "problem": file.parent.name} for file in files]
-    results = run_in_browser(visit, site_url, jobs)
     assert files
-    for file, messages in zip(files, results, strict=True):
+    for file in files:
+        messages = run_in_browser(code=file.read_text("utf-8"), problem=file.parent.name)
         verdict = messages[-1]
         assert (verdict["outcome"] == "correct") == (file.stem == "solution"), (file, messages[-2:])

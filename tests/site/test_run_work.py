@@ -64,7 +64,7 @@ def import_file(page, text):
 
 @pytest.mark.parametrize(("path", "original"), [(CHAPTER, "import betahat"), (PROBLEM, "raise")])
 def test_an_edit_survives_a_reload_and_a_reset_can_be_undone_after_one(visit, path, original):
-    page = visit(path)
+    page = visit(path, only=".runnable")
     sample = Sample(page)
     sample.write("mine = 1")
     page.reload()
@@ -88,7 +88,7 @@ def test_an_edit_survives_a_reload_and_a_reset_can_be_undone_after_one(visit, pa
 
 @pytest.mark.parametrize("path", [CHAPTER, PROBLEM])
 def test_two_tabs_stay_in_step(visit, path):
-    page = visit(path)
+    page = visit(path, only=".runnable")
     first, second = Sample(page), Sample(new_tab(page, page.url))
     first.write("answer = 42")
     expect(second.editor).to_have_text("answer = 42")
@@ -112,7 +112,7 @@ def test_every_id_of_the_first_release_still_leads_to_code_that_can_be_edited():
 
 
 def test_edits_of_the_first_release_open_whole_in_their_samples(visit, site_url):
-    page = visit(CHAPTER)
+    page = visit(CHAPTER, only=".runnable")
     store_edits(page, {THREE_FITS: AWKWARD, WRONG_TERM: "second", "exact_risk": "third"})
     for _ in range(2):
         expect(page.locator("#code-wrong-term .cm-content")).to_have_text("second")
@@ -227,7 +227,7 @@ def test_corrupt_storage_leaves_the_starter_in_place(visit, stored):
     ids=["blocked", "full"],
 )
 def test_the_editor_and_undo_work_when_storage_refuses(visit, refusal):
-    page = visit(CHAPTER)
+    page = visit(CHAPTER, only=".runnable")
     page.evaluate(f"() => {{ {refusal} }}")
     sample = Sample(page)
     sample.write("mine = 1")

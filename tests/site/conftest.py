@@ -48,6 +48,14 @@ def pytest_itemcollected(item):
             item.add_marker(mark)
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Start with a test that needs the site, so that it builds while other workers have work."""
+    if needing := [item for item in items if "site_dir" in getattr(item, "fixturenames", ())]:
+        items.remove(needing[0])
+        items.insert(0, needing[0])
+
+
 @contextmanager
 def installed():
     """Skips a test whose browser is missing, except in CI."""

@@ -302,3 +302,14 @@ def test_a_sign_constraint(container, shape, ratio):
     assert max(oracle.worst_violation(X, y, fit, positive=True) for fit in path) < 1e-12
     centred = X - X.mean(axis=0)
     assert_allclose(centred @ path.coefs[-1], centred @ nnls(centred, y)[0], atol=1e-9)
+
+
+@pytest.mark.parametrize("blur", [0, 1e-7, 1e-5])
+def test_tall_data_with_many_nearly_dependent_columns(blur):
+    rng = np.random.default_rng(2)
+    base = rng.standard_normal((1000, 20))
+    mixing = rng.standard_normal((20, 120)) * (rng.random((20, 120)) < 0.1) + np.tile(np.eye(20), 6)
+    X = np.hstack([base, base @ mixing + blur * rng.standard_normal((1000, 120))])
+    y = outcomes(rng, "binomial", base.sum(axis=1))
+    for fit in bh.lasso_path(X, y, [0.02, 0.007, 0.003], family="binomial"):
+        assert worst_violation(X, y, fit, np.ones(1000)) < 1e-11

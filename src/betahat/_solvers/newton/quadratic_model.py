@@ -46,7 +46,10 @@ class QuadraticModel:
         if self.inverse is None:
             shift = working - self.basis @ along_free
         else:
-            shift = (correlations - along_free @ self.loadings) @ self.inverse
+            gradient = correlations - along_free @ self.loadings
+            shift = gradient @ self.inverse
+            # With dependent columns the inverse loses half the digits, and the steps would wander.
+            shift += (gradient - self.problem.design.correlate(shift)) @ self.inverse
         y = self.problem.design.times(coef) + shift
         problem = replace(self.problem, y=y, y_norm=float(np.linalg.norm(y)))
         if not coef.size:

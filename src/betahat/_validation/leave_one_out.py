@@ -15,12 +15,12 @@ import numpy as np
 
 from betahat._base import EPS, Array, Index
 from betahat._design.rows import Rows
-from betahat._design.units import Units
 from betahat._linalg.blocks import parts
 from betahat._model.model import Model
 from betahat._model.settings import Settings
 from betahat._solvers.ridge.spectrum import Spectrum
 from betahat._validation.k_fold import HeldOut, Scores
+from betahat._validation.refits import refitted_residuals
 
 LEAST_COMPLEMENT = 1e-4  # one this far below its largest term has lost too many digits
 MOST_REFITS = 10  # up to this many such rows are simply refitted
@@ -74,6 +74,10 @@ class LeaveOneOut:
         everyone = np.arange(len(residuals))
         return HeldOut(everyone, self.rows.y - residuals, 0 * everyone, self._model.solve(lams))
 
+    def overrules_most(self, lam: float) -> bool:
+        """Never said: single rows' errors are too noisy to vote, and all keep the same scale."""
+        return False
+
     def _without_factors(self) -> LeaveOneOut:
         """For λ = 0, since least squares' choice among ties does not depend on them."""
         if self._model.settings.factors is None:
@@ -125,8 +129,8 @@ class LeaveOneOut:
             sound &= (base == 0) | (base > LEAST_COMPLEMENT**3)
             yield rows[sound], (residual[:, None] + left @ components)[sound] / complement[sound]
             rows = rows[~sound]
-        for row in rows.tolist():
-            yield slice(row, row + 1), self._refit(row, lams)
+        if rows.size:
+            yield rows, refitted_residuals(self.rows, self._model, rows, lams)
 
     def _left(self, width: int = 0) -> Iterator[tuple[slice, Array]]:
         """The left singular vectors, in blocks of rows."""
@@ -161,13 +165,3 @@ class LeaveOneOut:
         noise = np.abs(leverage * (1 - leverage) - product).max() + EPS
         exact = product < (16 * noise) ** 2
         return left, np.where(exact, 0, residual / leverage), np.where(exact, 0, product / leverage)
-
-    def _refit(self, row: int, lams: Array) -> Array:
-        """One row's weighted held-out residuals, from a refit that keeps the whole data's scale."""
-        units = Units(1 / self.prepared.scale, self.rows.units.y, self.rows.units.weight)
-        rows, everyone = replace(self.rows, units=units), np.arange(len(self.share))
-        settings = replace(self._model.settings, standardize=False)
-        model = Model(rows.take(np.delete(everyone, row)), settings)
-        predicted = model.predict(model.solve(lams), rows.take(everyone[[row]]))
-        residuals: Array = (rows.y[row] - predicted.T) * self.root[row]
-        return residuals

@@ -122,6 +122,22 @@ def test_many_rows_of_leverage_at_or_near_one(blur):
     )
 
 
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("unpenalised", [[], [0, 1], [0, 3]])
+def test_rows_that_share_the_tails_of_a_spline_share_one_refit(intercept, unpenalised):
+    rng = np.random.default_rng(8)
+    X, y, weights = np.zeros((60, 18)), rng.standard_normal(60), rng.uniform(0.5, 2, 60)
+    X[:, :3] = rng.standard_normal((60, 3)) + 5
+    X[:14, 3:17] = np.triu(rng.uniform(0.5, 1, (14, 14))) + np.eye(14)
+    X[:, 17] = X[:, 2] + 1e-5 * rng.standard_normal(60)
+    factors, lams = np.ones(18), [1e-2, 1e-4, 1e-5]
+    factors[unpenalised] = 0
+    options = {"intercept": intercept, "penalty_factors": factors}
+    errors = refitted_errors(X, y, lams, weights, **options)
+    cv = bh.ridge_cv(X, y, lams, weights=weights, standardize=False, **options)
+    assert_entries(cv.mse, weights @ errors / weights.sum(), 1e-10)
+
+
 @pytest.mark.parametrize("shape", [(25, 4), (9, 14)])
 def test_standardising_keeps_the_deviations_of_the_whole_data(shape):
     X, y = troublesome(np.random.default_rng(5), *shape, octaves=10)

@@ -16,6 +16,7 @@ from betahat._linalg.blocks import parts
 from betahat._linalg.triangular import triangular_factor
 
 SMALL = 2**14  # up to this many entries, the most careful method is as quick as any
+FILLED = 0.1  # the fraction of entries from which a dense XᵀX is quicker than a sparse one
 
 
 class Mean(NamedTuple):
@@ -48,6 +49,11 @@ class Design(ABC):
     @abstractmethod
     def stored(self) -> int:
         """The number of entries held, which is the cost of one product."""
+
+    @property
+    def is_filled(self) -> bool:
+        """Whether dense blocks of it multiply quicker than it does, as those of an array do."""
+        return self.stored > FILLED * self.shape[0] * self.shape[1]
 
     # Products
 

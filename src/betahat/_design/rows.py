@@ -68,7 +68,7 @@ class Rows:
 
     @property
     def is_tall(self) -> bool:
-        return not self.design.sparse and self.shape[0] >= TALL * self.shape[1]
+        return self.design.is_filled and self.shape[0] >= TALL * self.shape[1]
 
     def read(self, part: slice) -> Array:
         return self.design.dense(part if self.subset is None else self.subset[part])

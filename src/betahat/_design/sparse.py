@@ -78,8 +78,10 @@ class SparseDesign(Design):
     def gram(self, known: Array | None = None) -> Array:
         width, old = self.shape[1], 0 if known is None else len(known)
         gram = np.empty((width, width))
-        (self.matrix[:, old:].T @ self.matrix).toarray(out=gram[old:])
-        if self.basis.size:
+        if self.is_filled:
+            gram[old:] = sum(block[:, old:].T @ block for _, block in self.row_blocks())
+        else:
+            (self.matrix[:, old:].T @ self.matrix).toarray(out=gram[old:])
             gram[old:] -= self.loadings[:, old:].T.dot(self.loadings)
         if known is not None:
             gram[:old, :old], gram[:old, old:] = known, gram[old:, :old].T

@@ -119,7 +119,12 @@ class Start:
 
     penalty: float
     coef: Array
-    cache: Array | None = None  # of the first columns: a basis, or if iterating a Gram matrix
+    dense: bool = False  # whether it was found on dense columns
+    cache: Array | None = None  # of the first columns: if so their basis, or else their Gram matrix
+
+    @property
+    def uncached(self) -> Start:
+        return Start(self.penalty, self.coef)
 
     @classmethod
     def cold(cls, problem: Problem) -> Start:

@@ -81,6 +81,24 @@ def test_few_rows_with_more_active_columns_than_could_be_made_dense():
     assert oracle.worst_violation(X.toarray(), y, fit) < 1e-12
 
 
+@pytest.mark.parametrize("ratio", [1, 0.9])
+def test_filled_and_correlated_columns_among_many_sparse_ones(ratio):
+    """The working sets start dense and too ill-conditioned to iterate on, and end sparse."""
+    rng, X, y = problem(900, 1200, 0.004)
+    X[:, :40] = rng.uniform(1, 2, (900, 1)) ** np.linspace(0.5, 6, 40)
+    y = y + X[:, 20] + np.sin(9 * X[:, 0])
+    path = bh.lasso_path(sp.csc_array(X), y, np.geomspace(2, 2e-3, 40), l1_ratio=ratio)
+    assert np.count_nonzero(path.coefs[-1]) > 500
+    assert max(oracle.worst_violation(X, y, fit) for fit in path) < 1e-12
+
+
+def test_a_tall_and_well_filled_matrix_is_reduced_like_an_array():
+    _, X, y = problem(3000, 60, 0.3)
+    sparse, dense = (bh.lasso_cv(A, y) for A in (sp.csr_array(X), X))
+    assert_allclose(sparse.mse, dense.mse, rtol=1e-12)
+    assert_allclose(sparse.path.coefs, dense.path.coefs, atol=1e-12)
+
+
 def test_knots_of_sparse_input():
     _, X, y = problem(9000, 40)
     assert_allclose(

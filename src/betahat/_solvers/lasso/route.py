@@ -38,6 +38,7 @@ NARROW = 400  # up to this many columns, a working set would not pay
 FEW_ROWS = 500  # with no more, a sparse working set is cheap to solve dense
 GRAM_COLUMNS = 1500  # the most sparse columns whose dense Gram matrix is formed
 WORKING_ENTRIES = 2500**2  # the most that a sparse working set may take when it is made dense
+FILLED_ENTRIES = 5000**2  # and the most for one that is well filled, and so is large already
 CROWDED = 0.2  # of the columns: with more active, a knot costs nearly a pass over all of them
 QUICK_EIGENVALUE = 0.05  # if the correlation matrix has none less, conjugate gradients are quick
 AT_ONCE = 32  # penalties, which make a dense product several times quicker for each
@@ -113,9 +114,10 @@ def _solve_crowded(
 
 
 def _solve_working_set(problem: Problem, penalties: Array, start: Start) -> Batch:
-    if _iterates(problem):
-        return solve_iteratively(problem, penalties, start)
-    return solve_dense(as_dense(problem), penalties, start)
+    # Iteration that has failed on one working set would fail on the next, which is much alike.
+    if not _iterates(problem) or (start.dense and _keeps_rows(problem)):
+        return solve_dense(_densified(problem), penalties, start)
+    return solve_iteratively(problem, penalties, start.uncached if start.dense else start)
 
 
 def _iterates(problem: Problem) -> bool:
@@ -175,8 +177,10 @@ def _iterate(problem: Problem, penalties: Array, start: Start, gram: Array | Non
         good_enough = budget > OUT_OF_REACH and certificate.gaps.max() <= LOOSE_GAP
         if certificate.optimal.all() or good_enough:
             break
-        if budget > width and _fits_dense(problem):  # it costs about one product a column
-            coefs = solve_dense(problem.compressed(), penalties, replace(start, cache=None)).coefs
+        if _keeps_rows(problem):  # a product then costs about as much as a knot
+            return solve_dense(_densified(problem), penalties, start.uncached)
+        if budget > width and _fits_dense(problem):  # this costs about one product a column
+            coefs = solve_dense(problem.compressed(), penalties, start.uncached).coefs
             certificate = certify(problem, penalties, coefs)
             break
     if not certificate.gaps.max() <= LOOSE_GAP:
@@ -188,7 +192,14 @@ def _iterate(problem: Problem, penalties: Array, start: Start, gram: Array | Non
     return Batch(problem, penalties, coefs, certificate, False, kept, gram)
 
 
+def _keeps_rows(problem: Problem) -> bool:
+    """Whether to make it dense uncompressed, so that a basis can pass to the next working set."""
+    rows, width = problem.design.shape
+    return problem.design.is_filled and rows * width <= FILLED_ENTRIES
+
+
 def _fits_dense(problem: Problem) -> bool:
+    """Once its rows are compressed."""
     rows, width = problem.design.shape
     return min(rows, width) * width <= WORKING_ENTRIES
 

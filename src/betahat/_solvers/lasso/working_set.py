@@ -49,7 +49,7 @@ def follow_path(
 ) -> Iterator[tuple[Index, Batch]]:
     """Each working set, with its batch of the descending penalties. `with_y` is Xᵀy."""
     kept = np.flatnonzero(start.coef)
-    coef, cache = start.coef[kept], None
+    coef, dense, cache = start.coef[kept], not problem.design.sparse, None
     if kept.size:
         here = checkpoint(problem, start.penalty, problem.y - problem.design.times(start.coef))
     else:
@@ -59,11 +59,11 @@ def follow_path(
     while len(penalties):
         active = kept[coef != 0]
         stops, priority = _plan(problem, here, trend, penalties, active)
-        spare = SPARE + (max(len(active) - CHEAP_FROM, 0) // 2 if problem.design.sparse else 0)
+        spare = SPARE + (0 if dense else max(len(active) - CHEAP_FROM, 0) // 2)
         columns = _grow(kept, active, priority, spare)
         while True:
             padded = np.concatenate([coef, np.zeros(len(columns) - len(kept))])
-            batch = solve(problem.take(columns), stops, Start(here.penalty, padded, cache))
+            batch = solve(problem.take(columns), stops, Start(here.penalty, padded, dense, cache))
             there = checkpoint(problem, float(stops[-1]), batch.certificate.residuals[-1])
             missed = violators(problem, columns, stops, batch.certificate.residuals, here, there)
             if not missed.size:
@@ -77,7 +77,7 @@ def follow_path(
         # While the active set holds, the ratios are linear in 1/t. A tiny step shows only noise.
         if there.penalty < (1 - 1e-6) * here.penalty:
             trend = (there.ratios - here.ratios) / (1 / there.penalty - 1 / here.penalty)
-        here = there
+        here, dense = there, not batch.problem.design.sparse
         kept, coef, cache = columns[batch.kept], batch.coefs[-1, batch.kept], batch.cache
 
 

@@ -16,6 +16,11 @@ from betahat._results.path import Path
 from betahat._results.tables import make_frame
 from betahat._solvers.problem import Solution
 
+FEW_FOLDS = (
+    "Huge errors in a few folds ruled out a penalty that would halve the error in most. Look for a "
+    "row far from the rest, or a column nearly constant without it, which standardising magnifies."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class OutOfFold:
@@ -49,6 +54,7 @@ class CrossValidation:
     fit_1se: Fit
     scheme: str
     by_l1_ratio: Mapping[float, float]
+    _against_most_folds: bool
     _searched: bool  # or the user gave the penalties
     _groups: Index | None  # of the rows that were kept
     _out_of_fold: OutOfFold | None
@@ -134,10 +140,12 @@ class CrossValidation:
             raise ValueError(f"{purpose} needs the rows, and a fit to a Dask array keeps none")
         return self._out_of_fold
 
-    def _edge(self) -> str:
-        """What it means if the least error is at an end of the path."""
+    def _caution(self) -> str:
+        """What it means if the least error is at an end of the path, or a few folds decided it."""
         lams, least = self.lams, (1 + 1e-6) * self.mse.min()
         at_top, at_bottom = self.mse[lams.argmax()] <= least, self.mse[lams.argmin()] <= least
+        if self._against_most_folds:
+            return FEW_FOLDS
         if self._searched and (at_top or not self.fit.df):
             return "The emptiest fit does best: the penalised columns do not help to predict y."
         if lams.min() == lams.max() or not (at_top or at_bottom):
@@ -156,7 +164,7 @@ class CrossValidation:
             f"{self.scheme.capitalize()}, {len(self.path)} penalties",
             f"lam_min={self.lam_min:.4g}, lam_1se={self.lam_1se:.4g}, "
             f"{self.path._about.loss}={self.mse[best]:.4g}, se={self.se[best]:.3g}",
-            self._edge(),
+            self._caution(),
         ]
         return "\n".join(textwrap.fill(line, 80) for line in lines if line)
 

@@ -110,7 +110,7 @@ def lasso_cv(
         y: The response.
         lams: The penalties to try. By default, the grid of the path. That is extended while a
             penalty beyond it might do better, and cut short once the error has clearly risen
-            and the fits have over 1,000 nonzero coefficients.
+            and the fits have over 1,000 nonzero coefficients, or 200 with a `family`.
         l1_ratio: As for `elastic_net`, or a list of them to try on the same folds.
         folds: A number of folds, to which rows are dealt at random, with a family's rarer outcome
             spread evenly; or a scikit-learn splitter; or a label for each row, each label being
@@ -168,6 +168,7 @@ def _result(
         fit_1se=with_rows(path[curve.simplest], data),
         scheme=folds.name,
         by_l1_ratio={} if fit.l1_ratio is None else {fit.l1_ratio: float(mse.min())},
+        _against_most_folds=validator.overrules_most(fit.lam),
         _searched=searched,
         _groups=folds.groups,
         _out_of_fold=_out_of_fold(data, settings, validator.held_out(fit.lam)),

@@ -77,6 +77,7 @@ class KFold:
         self.whole: Source = source if self.parts is None else merge(self.parts)
         self.fits: list[list[Solution]] = [[] for _ in range(len(splits))]
         self.weights = np.zeros(len(splits))
+        self._scored: dict[float, Array] = {}  # each fold's error, by penalty
         self._models: dict[int | None, Model] = {}
         self._keeps_models = (
             self.rows is not None
@@ -90,6 +91,7 @@ class KFold:
 
     def score(self, lams: Array) -> Scores:
         errors = self.fold_errors(lams)
+        self._scored.update(zip(lams.tolist(), errors.T, strict=True))
         shares = self.weights / self.weights.sum()
         return Scores(shares @ errors, standard_error(errors, shares))
 
@@ -116,6 +118,11 @@ class KFold:
         return HeldOut(
             np.concatenate(tests), np.concatenate(predictions), folds, Solution.stack(fits)
         )
+
+    def overrules_most(self, lam: float) -> bool:
+        """Whether some other penalty has under half this one's error in most of the folds."""
+        halved = np.array(list(self._scored.values())) < self._scored[lam] / 2
+        return bool((halved.mean(axis=1) > 0.5).any())
 
     def _fit_and_score(self, fold: int, lams: Array, train: Source, test: Source) -> Array:
         model, earlier = self._model(fold, train, self._keeps_models), self.fits[fold]

@@ -21,6 +21,7 @@ from betahat._solvers.problem import Solution
 from betahat._validation.k_fold import HeldOut, Scores
 
 COSTLY = 1000  # nonzero coefficients
+COSTLY_WITH_FAMILY = 200  # since each lasso is then several weighted ones
 INTERPOLATING = 0.75  # of the rows: with this many, a smaller penalty only fits more noise
 STRETCH = 3  # penalties to solve between looks at the error, once the fits are costly
 FLAT = 1e-6  # a decade that changes the error by less than this fraction ends the path
@@ -37,6 +38,8 @@ class Validator(Protocol):
     def score(self, lams: Array) -> Scores: ...
 
     def held_out(self, lam: float) -> HeldOut | None: ...
+
+    def overrules_most(self, lam: float) -> bool: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,17 +79,21 @@ def search(validator: Validator, lams: Array | None, stride: int = 1) -> Curve:
         distinct, order = descending(lams)
         curve = _stretch(validator, distinct, None, whole=True)
         return Curve(curve.path[order], curve.errors[order], curve.se[order])
-    grid = validator.model().grid()[::stride]
-    curve = _stretch(validator, grid, None, whole=False)
-    while len(curve.path) < len(grid):  # a stretch ended early, so the fits have become costly
-        if curve.has_risen:
-            return curve
-        curve = curve.then(_stretch(validator, grid[len(curve.path) :], curve.path, whole=False))
+    curve = _descend(validator, validator.model().grid()[::stride], None)
     for _ in range(MOST_DECADES):
         if (longer := _extend(validator, curve)) is None:
             break
         curve = longer
     return curve
+
+
+def _descend(validator: Validator, lams: Array, curve: Curve | None) -> Curve:
+    """Go on through these penalties, unless the fits become costly and the error has risen."""
+    while True:
+        stretch = _stretch(validator, lams, None if curve is None else curve.path, whole=False)
+        curve, lams = stretch if curve is None else curve.then(stretch), lams[len(stretch.path) :]
+        if not len(lams) or curve.has_risen:
+            return curve
 
 
 def _stretch(validator: Validator, lams: Array, above: Solution | None, whole: bool) -> Curve:
@@ -100,10 +107,14 @@ def _solve(model: Model, lams: Array, above: Solution | None, whole: bool) -> So
     pieces = []
     for piece in model.follow(lams, above, dfs=True):
         pieces.append(piece)
-        costly = np.count_nonzero(piece.coefs[-1]) > COSTLY
+        costly = np.count_nonzero(piece.coefs[-1]) > _costly(model)
         if costly and not whole and sum(map(len, pieces)) >= STRETCH:
             break
     return Solution.stack(pieces)
+
+
+def _costly(model: Model) -> int:
+    return COSTLY_WITH_FAMILY if model.settings.family and model.settings.penalty.l1 else COSTLY
 
 
 def _extend(validator: Validator, curve: Curve) -> Curve | None:
@@ -117,7 +128,7 @@ def _extend(validator: Validator, curve: Curve) -> Curve | None:
         return None
     try:
         if curve.best == len(lams) - 1 or _could_change(validator, curve):
-            return curve.then(_stretch(validator, lams[-1] / DECADE, curve.path, whole=True))
+            return _descend(validator, lams[-1] / DECADE, curve)
     except ConvergenceError:  # the path ends where float64 can no longer follow it
         pass
     return None
@@ -125,6 +136,8 @@ def _extend(validator: Validator, curve: Curve) -> Curve | None:
 
 def _could_change(validator: Validator, curve: Curve) -> bool:
     model, active = validator.model(), np.count_nonzero(curve.path.coefs[-1])
-    if curve.has_risen and active > min(COSTLY, INTERPOLATING * model.prepared.centred.rows):
+    if curve.has_risen and active > min(
+        _costly(model), INTERPOLATING * model.prepared.centred.rows
+    ):
         return False
     return model.headroom(curve.path) > HEADROOM * float(curve.errors.min())

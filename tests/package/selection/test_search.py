@@ -35,9 +35,27 @@ def test_the_search_stops_where_the_error_has_risen_and_the_fits_are_costly():
     counts = sp.random_array((2400, 5000), density=0.002, format="csc", rng=rng)
     response = 3 * counts[:, :30].sum(axis=1) + rng.normal(size=2400)
     cv = bh.lasso_cv(counts, response, folds=2)
-    assert len(cv.lams) < 70
+    assert np.count_nonzero(cv.path.coefs.any(axis=1)) < 69  # of the 99 on the whole grid
     assert cv.mse[-1] > cv.mse.min() + cv.se[cv.mse.argmin()]
     assert_allclose(bh.lasso_cv(counts, response, cv.lams, folds=2).mse, cv.mse, rtol=1e-8)
+
+
+def test_a_logistic_search_stops_sooner_and_chooses_the_same():
+    rng = np.random.default_rng(1)
+    wide = rng.normal(size=(700, 400))
+    events = wide[:, :10].sum(axis=1) + 3 * rng.logistic(size=700) > 0
+    cv = bh.lasso_cv(wide, events, folds=2, family="binomial")
+    assert 200 < np.count_nonzero(cv.path.coefs[-1]) < 260
+    further = np.append(cv.lams, cv.lams[-1] * np.array([0.5, 0.25]))
+    assert bh.lasso_cv(wide, events, further, folds=2, family="binomial").lam_min == cv.lam_min
+
+
+def test_the_printout_says_when_a_few_folds_overrule_the_rest():
+    tail = np.zeros(90)
+    tail[np.flatnonzero(GROUPS % 10 == 0)[0]], tail[np.flatnonzero(GROUPS % 10 == 1)[0]] = 1, 1e-6
+    clear = 3 * X[:, 0] + y
+    assert "Huge errors" not in words(bh.ridge_cv(X, clear, folds=GROUPS % 10))
+    assert "Huge errors" in words(bh.ridge_cv(np.c_[X, tail], clear, folds=GROUPS % 10))
 
 
 def test_the_printout_names_the_scheme_the_standard_error_and_any_edge():

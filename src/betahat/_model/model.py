@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from betahat._base import Array, Index
+from betahat._design.reduction import Reduction
 from betahat._design.rows import Rows, Source
 from betahat._linalg.rank import find_echelon
 from betahat._model.grids import default_grid
@@ -80,14 +81,18 @@ class Model:
         product = rows.keep(solution.columns).X.times(solution.coefs)
         return product + solution.intercepts[:, None]
 
-    def error(self, solution: Solution, test: Source) -> Array:
-        """The weighted mean squared error on other rows, at each penalty."""
+    def residuals(self, solution: Solution, test: Source) -> Array:
+        """On other rows, each times the root of its weight; one row a penalty."""
         # Both sets of rows are centred, and their means compared, so that large offsets cancel.
         train, held_out = self.prepared.centred, test.keep(solution.columns).centre(True)
-        residuals = held_out.y - held_out.design.times(solution.coefs)
         shift = held_out.x_mean.minus(train.x_mean.take(solution.columns))
         bias = held_out.y_mean.minus(train.y_mean) - solution.coefs @ shift
-        errors: Array = np.vecdot(residuals, residuals) / held_out.weight + bias**2
+        return held_out.y - held_out.design.times(solution.coefs) + np.outer(bias, held_out.root)
+
+    def error(self, solution: Solution, test: Rows | Reduction) -> Array:
+        """The weighted mean squared error on other rows, at each penalty."""
+        residuals = self.residuals(solution, test)
+        errors: Array = np.vecdot(residuals, residuals) / test.weight
         return errors
 
     def headroom(self, solution: Solution) -> float:

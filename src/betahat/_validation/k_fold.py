@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from betahat._inputs.dask import DaskRows
 
 # The error of a model's solutions on test rows, at each penalty. Lower is better.
-Scorer: TypeAlias = Callable[[Model, Solution, Source], Array]
+Scorer: TypeAlias = Callable[[Model, Solution, Rows | Reduction], Array]
 
 # Sparse folds with this many entries in all keep their models from one call to the next, so that
 # ridge factors each fold only once.
@@ -50,7 +50,7 @@ class HeldOut:
     fits: Solution
 
 
-def own_loss(model: Model, solution: Solution, test: Source) -> Array:
+def own_loss(model: Model, solution: Solution, test: Rows | Reduction) -> Array:
     """Mean squared error, or a family's mean deviance."""
     return model.error(solution, test)
 
@@ -124,7 +124,9 @@ class KFold:
         halved = np.array(list(self._scored.values())) < self._scored[lam] / 2
         return bool((halved.mean(axis=1) > 0.5).any())
 
-    def _fit_and_score(self, fold: int, lams: Array, train: Source, test: Source) -> Array:
+    def _fit_and_score(
+        self, fold: int, lams: Array, train: Source, test: Rows | Reduction
+    ) -> Array:
         model, earlier = self._model(fold, train, self._keeps_models), self.fits[fold]
         start = earlier[-1] if earlier and earlier[-1].penalties[-1] > lams[0] else None
         earlier.append(Solution.stack(list(model.follow(lams, start))))

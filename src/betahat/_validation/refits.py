@@ -18,7 +18,7 @@ from betahat._design.units import Units
 from betahat._linalg.triangular import invert_triangular, qr_factor
 from betahat._model.model import Model
 
-MOST_AMPLIFIED = 1e5  # rounding error, past which each row has a refit of its own
+MOST_AMPLIFIED = 1e4  # rounding error, past which each row has a refit of its own
 
 
 def refitted_residuals(rows: Rows, whole: Model, chosen: Index, lams: Array) -> Array:
@@ -36,8 +36,7 @@ def _refit(rows: Rows, whole: Model, chosen: Index, lams: Array) -> tuple[Model,
     """The model of the other rows, and its weighted residuals on these."""
     others = rows.take(np.delete(np.arange(len(rows.y)), chosen))
     rest = Model(others, replace(whole.settings, standardize=False))
-    predicted = rest.predict(rest.solve(lams), rows.take(chosen))
-    return rest, (rows.y[chosen] - predicted).T * whole.prepared.centred.root[chosen, None]
+    return rest, rest.residuals(rest.solve(lams), rows.take(chosen)).T
 
 
 def _put_back(rest: Model, out: Rows, residuals: Array, lams: Array) -> Array | None:

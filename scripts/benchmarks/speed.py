@@ -3,7 +3,7 @@
     pip install -e ".[bench]"
     python scripts/benchmarks/speed.py
 
-It takes about half an hour, and wants an otherwise idle machine. Given words, it runs only
+It takes about 20 minutes, and wants an otherwise idle machine. Given words, it runs only
 the tasks whose description has them all, prints the timings and records nothing. The word
 `everyday` runs the calls of `everyday.py`.
 """

@@ -171,7 +171,6 @@ value("loop", f"{speed_up(main['10-fold lasso', 'wide'], loops):.1f}")
 value(
     "support", f"{median(run['active'] for run in runs['Lasso path', 'large_support', 'as it is'])}"
 )
-value("slowest_sparse", f"{max(run['ours']['seconds'] for run in paths['sparse']):.0f}")
 hungriest = max(
     (run for run in recorded if run["workload"] not in ("small", "polynomial")),
     key=lambda run: run["memory"],

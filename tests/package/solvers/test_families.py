@@ -313,3 +313,13 @@ def test_tall_data_with_many_nearly_dependent_columns(blur):
     y = outcomes(rng, "binomial", base.sum(axis=1))
     for fit in bh.lasso_path(X, y, [0.02, 0.007, 0.003], family="binomial"):
         assert worst_violation(X, y, fit, np.ones(1000)) < 1e-11
+
+
+@families
+@pytest.mark.parametrize("container", [np.asarray, sp.csr_array])
+def test_tall_ridge_with_a_copied_column_down_to_a_tiny_penalty(family, container):
+    _, X, y = problem(family, n=2000, p=20)
+    X[:, -1] = X[:, 0]
+    for fit in bh.ridge_path(container(X), y, [1e3, 1.0, 1e-3, 1e-8], family=family):
+        assert worst_violation(X, y, fit, np.ones(2000)) < 1e-11
+        assert fit.coef[-1] == pytest.approx(fit.coef[0], rel=1e-5)

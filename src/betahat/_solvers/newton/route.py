@@ -103,7 +103,7 @@ class _Path:
                 working, penalties, coefs, correlations[None], independent=False
             )
         elif count_dfs:
-            model = QuadraticModel(working, self.loss.free, self.curvature, compress=False)
+            model = QuadraticModel(working, self.loss.free, self.curvature, reused=False)
             dfs = hat_traces(model.problem, replace(solution, columns=np.arange(coefs.shape[1])))
         else:
             dfs = solution.dfs

@@ -100,6 +100,12 @@ def invert_triangular(R: Array) -> Array:
     return inverse
 
 
+def trusted_inverse_root(gram: Array, squares: Array) -> Array | None:
+    """`inverse_root`, or None if it would be inaccurate. `squares` size the diagonal's rounding."""
+    clear = np.isfinite(gram).all() and (gram.diagonal() > squares * LEAST_EIGENVALUE).all()
+    return inverse_root(gram) if clear and well_conditioned(gram) else None
+
+
 def inverse_root(gram: Array) -> Array:
     """A triangular T with TTᵀ = gram⁻¹."""
     return invert_triangular(np.asarray(np.linalg.cholesky(gram).T, dtype=float))

@@ -14,13 +14,7 @@ import numpy as np
 
 from betahat._base import Array
 from betahat._design.dense import DenseDesign
-from betahat._linalg.triangular import (
-    LEAST_EIGENVALUE,
-    inverse_root,
-    invert_triangular,
-    qr_factor,
-    well_conditioned,
-)
+from betahat._linalg.triangular import invert_triangular, qr_factor, trusted_inverse_root
 from betahat._solvers.lasso.route import solve_near
 from betahat._solvers.problem import Problem, Start
 from betahat._solvers.ridge.cholesky import solve_cholesky
@@ -39,6 +33,7 @@ class QuadraticModel:
         norms = problem.norms * float(np.sqrt(curvature.mean()))
         self.problem = replace(problem, design=design, norms=norms)
         self.is_ridge = not (problem.l1.any() or problem.positive)
+        self._inverse: Array | None = None
         self._last_root: tuple[float, Array | None] = np.nan, None
 
     def minimise(
@@ -51,34 +46,36 @@ class QuadraticModel:
         if not coef.size:
             new = coef
         elif not self.reused:
-            new = self._solve(self.problem, penalty, coef, working - self.basis @ along_free)
+            new = self._solve(penalty, coef, working - self.basis @ along_free)
         elif self.is_ridge and (root := self._hessian_inverse_root(penalty)) is not None:
             new = coef + root @ ((gradient - penalty * self.problem.l2 * coef) @ root)
         else:
-            problem, inverse = self._compressed
+            inverse = self._compress()
             shift = gradient @ inverse
             # With dependent columns the inverse loses half the digits, and the steps would wander.
-            shift += (gradient - problem.design.correlate(shift)) @ inverse
-            new = self._solve(problem, penalty, coef, shift)
+            shift += (gradient - self.problem.design.correlate(shift)) @ inverse
+            new = self._solve(penalty, coef, shift)
         return new, self.free_inverse @ (along_free - self.loadings @ (new - coef))
 
-    def _solve(self, problem: Problem, penalty: float, coef: Array, residual: Array) -> Array:
+    def _solve(self, penalty: float, coef: Array, residual: Array) -> Array:
         """The minimiser, for the y that leaves this residual at `coef`."""
-        y = problem.design.times(coef) + residual
-        problem = replace(problem, y=y, y_norm=float(np.linalg.norm(y)))
+        y = self.problem.design.times(coef) + residual
+        problem = replace(self.problem, y=y, y_norm=float(np.linalg.norm(y)))
         if not self.is_ridge:
             return solve_near(problem, penalty, coef)
         quick = None if problem.design.sparse else solve_cholesky(problem, penalty)
         solution = quick or next(Ridge(problem).solve(np.array([penalty]), Start(np.inf, coef)))
         return solution.coefs.ravel()
 
-    @cached_property
-    def _compressed(self) -> tuple[Problem, Array]:
-        """The problem on a triangular design, and that design's inverse."""
-        norms = self.problem.norms
-        factor = self.problem.design.compress(self.root, norms)[0]
-        factor = qr_factor(np.vstack([factor, np.diag(DAMPING * np.where(norms, norms, 1.0))]))
-        return replace(self.problem, design=DenseDesign(factor)), invert_triangular(factor)
+    def _compress(self) -> Array:
+        """Put a triangular design in place of the reweighted rows, once, and give its inverse."""
+        if self._inverse is None:
+            norms = self.problem.norms
+            factor = self.problem.design.compress(self.root, norms)[0]
+            factor = qr_factor(np.vstack([factor, np.diag(DAMPING * np.where(norms, norms, 1.0))]))
+            self.problem = replace(self.problem, design=DenseDesign(factor))
+            self._inverse = invert_triangular(factor)
+        return self._inverse
 
     @cached_property
     def _gram(self) -> Array:
@@ -89,7 +86,5 @@ class QuadraticModel:
         if penalty != self._last_root[0]:
             with np.errstate(over="ignore"):
                 hessian = self._gram + np.diag(penalty * self.problem.l2)
-            clear = hessian.diagonal() > LEAST_EIGENVALUE * self.problem.norms**2
-            trusted = np.isfinite(hessian).all() and clear.all() and well_conditioned(hessian)
-            self._last_root = penalty, inverse_root(hessian) if trusted else None
+            self._last_root = penalty, trusted_inverse_root(hessian, self.problem.norms**2)
         return self._last_root[1]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from betahat._linalg.triangular import LEAST_EIGENVALUE, inverse_root, well_conditioned
+from betahat._linalg.triangular import trusted_inverse_root
 from betahat._solvers.problem import Problem, Solution
 
 
@@ -23,10 +23,8 @@ def solve_cholesky(problem: Problem, penalty: float) -> Solution | None:
             gram, ridge = design.kernel(problem.l2**-0.5), np.full(rows, penalty)
             squares = (problem.norms**2 / problem.l2).max()
         system = gram + np.diag(ridge)
-    trusted = np.isfinite(system).all() and (system.diagonal() > squares * LEAST_EIGENVALUE).all()
-    if not trusted or not well_conditioned(system):
+    if (root := trusted_inverse_root(system, squares)) is None:
         return None
-    root = inverse_root(system)
     inverse = root @ root.T
     coef, dual, residual = np.zeros(width), np.zeros(rows), problem.y
     for _ in range(2):  # the second round wins back what the cross-products lost

@@ -13,7 +13,7 @@ from betahat._base import Array, Index, Input, freeze
 from betahat._inputs.options import check_share
 from betahat._results.fit import Fit
 from betahat._results.path import Path
-from betahat._results.tables import make_frame
+from betahat._results.tables import capitalise, make_frame
 from betahat._solvers.problem import Solution
 
 FEW_FOLDS = (
@@ -161,7 +161,7 @@ class CrossValidation:
         best = int(np.argmax(self.lams == self.lam_min))
         lines = [
             f"Cross-validation: {self.path._about.title()}",
-            f"{self.scheme.capitalize()}, {len(self.path)} penalties",
+            f"{capitalise(self.scheme)}, {len(self.path)} penalties",
             f"lam_min={self.lam_min:.4g}, lam_1se={self.lam_1se:.4g}, "
             f"{self.path._about.loss}={self.mse[best]:.4g}, se={self.se[best]:.3g}",
             self._caution(),

@@ -11,6 +11,7 @@ from betahat._base import ConvergenceError, Index, Input
 from betahat._design.rows import Rows
 from betahat._inputs.data import read_penalised
 from betahat._inputs.options import FamilyName, Missing, Options, check_choice
+from betahat._linalg.blocks import length
 from betahat._model.generalised import SeparationError, make_model
 from betahat._model.model import Model
 from betahat._model.settings import LASSO, RIDGE, Penalty, Settings
@@ -108,8 +109,8 @@ def compare(
 
 def _spread_of_y(rows: Rows) -> float:
     """Its weighted standard deviation in the user's units, or 1 if it is constant."""
-    deviations = rows.y - np.average(rows.y, weights=rows.weights)
-    return float(np.average(deviations**2, weights=rows.weights) ** 0.5) * rows.units.y or 1.0
+    centred = rows.keep(np.arange(0)).centre(True)
+    return length(centred.y) / centred.weight**0.5 * rows.units.y or 1.0
 
 
 def _fit(

@@ -10,7 +10,7 @@ import numpy as np
 
 from betahat._base import Array, Input, freeze
 from betahat._results.distributions import t_quantile
-from betahat._results.tables import Table, format_number, make_frame
+from betahat._results.tables import Table, capitalise, format_number, make_frame
 from betahat._validation.folds import standard_error
 
 
@@ -90,14 +90,14 @@ class Comparison(Table):
         if self.best == "mean":
             return "No method predicts better than the mean."
         if not self.tied:
-            return f"{best.capitalize()} predicts best, by more than the noise of the folds."
-        first = f"{best.capitalize()} has the least error"
+            return f"{capitalise(best)} predicts best, by more than the noise of the folds."
+        first = f"{capitalise(best)} has the least error"
         first += f", but cannot be told apart from {_phrase(tied)}." if tied else "."
         if self.best in self.beat_the_mean:
             return f"{first} It clearly beats predicting the mean."
         if self.beat_the_mean:
             steady = _phrase(list(self.beat_the_mean[:1]))
-            return f"{first} {steady.capitalize()} clearly beats predicting the mean."
+            return f"{first} {capitalise(steady)} clearly beats predicting the mean."
         return f"{first} No gain over predicting the mean is beyond the noise of the folds."
 
     def to_frame(self, library: str = "pandas") -> Input:

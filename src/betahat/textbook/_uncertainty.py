@@ -122,7 +122,7 @@ def truncation_limits(B: Array, b: Array, y: Array, w: Array) -> tuple[float, fl
         (2.0, inf)
     """
     c = w / (w @ w)
-    slope, room = B @ c, b - B @ (y - (w @ y) * c)
-    low = np.max(room[slope < 0] / slope[slope < 0], initial=-np.inf)
-    high = np.min(room[slope > 0] / slope[slope > 0], initial=np.inf)
+    slope, slack = B @ c, b - B @ (y - (w @ y) * c)
+    low = np.max(slack[slope < 0] / slope[slope < 0], initial=-np.inf)
+    high = np.min(slack[slope > 0] / slope[slope > 0], initial=np.inf)
     return float(low), float(high)

@@ -57,8 +57,8 @@ class Ridges:
         y, weights = self.sample.y, self.sample.weights * self.outlier_weights
         if self.family is None:
             return weights, weights * (y - self.eta)
-        variances = self.family.variance(self.eta).clip(EPS)
-        return weights * variances, weights * self.family.residual(y, self.eta)
+        residuals, variances = self.family.derivatives(y, self.eta)
+        return weights * variances.clip(EPS), weights * residuals
 
     def add(self, lams: dict[Block, float]) -> None:
         self.design.add(lams, self.sample.weights)

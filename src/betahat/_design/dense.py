@@ -10,7 +10,13 @@ import numpy as np
 
 from betahat._base import Array, Index
 from betahat._design.interface import Design, Mean
-from betahat._linalg.blocks import column_squares, cross_products, parts, weighted_sum
+from betahat._linalg.blocks import (
+    BLOCK_ENTRIES,
+    column_squares,
+    cross_products,
+    parts,
+    weighted_sum,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +50,13 @@ class DenseDesign(Design):
         for part in parts(*self.shape):
             gram += cross_products(self.matrix[part] * roots[part])
         return gram
+
+    def weighted_grams(self, weights: Array, columns: Index | None) -> Array:
+        if weights.size * (self.shape[1] if columns is None else columns.shape[1]) > BLOCK_ENTRIES:
+            return super().weighted_grams(weights, columns)
+        chosen = self.matrix.T if columns is None else self.matrix.T[columns]
+        scaled = chosen * np.sqrt(weights)[:, None]
+        return scaled @ scaled.mT
 
     def kernel(self, scale: Array) -> Array:
         if (scale == 1).all():

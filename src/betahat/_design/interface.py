@@ -77,6 +77,11 @@ class Design(ABC):
     def weighted_gram(self, weights: Array) -> Array:
         """XᵀWX, of a design that `beside` made."""
 
+    def weighted_grams(self, weights: Array, columns: Index | None) -> Array:
+        """One for each row of weights, on that row of `columns`, or else on them all."""
+        designs = [self] * len(weights) if columns is None else map(self.take, columns)
+        return np.array([at.weighted_gram(row) for at, row in zip(designs, weights, strict=True)])
+
     @abstractmethod
     def kernel(self, scale: Array) -> Array:
         """ZZᵀ, where Z is X with each column multiplied by its `scale`."""

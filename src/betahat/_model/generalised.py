@@ -80,14 +80,17 @@ class GeneralisedModel(Model):
     def possible_gain(self, solution: Solution) -> float:
         """Estimated, as if every row had the mean curvature."""
         centred, eta = self.prepared.centred, self.linear_predictor(solution[-1:], self.rows)[0]
-        explained = self._explained(centred.root * self.family.residual(self.rows.y, eta))
-        return explained / float(centred.root**2 @ self.family.variance(eta))
+        residuals, variances = self.family.derivatives(self.rows.y, eta)
+        return self._explained(centred.root * residuals) / float(centred.root**2 @ variances)
 
     def is_saturated(self, solution: Solution) -> bool:
         can_all_escape = self.family.escapes(self.rows.y).all()
         return bool(can_all_escape and self.error(solution[-1:], self.rows)[0] < SATURATED)
 
-    def has_unpenalised_fit(self) -> bool:
+    def has_unpenalised_fit(self, path: Solution) -> bool:
+        moves = self.linear_predictor(path[-1:], replace(self.rows, offset=None))
+        if (moves * self.family.escapes(self.rows.y) > 0).all():  # it separates the outcomes
+            return False
         try:
             self._at_zero()
         except (ValueError, ConvergenceError):  # separated, or too large to factor
@@ -104,7 +107,8 @@ class GeneralisedModel(Model):
         deviance, null_deviance = (
             float(counts @ family.deviance(rows.y, at)) for at in (eta, null_eta)
         )
-        precisions = np.maximum(weights * family.variance(eta), 1e-300)
+        residuals, variances = family.derivatives(rows.y, eta)
+        precisions = np.maximum(weights * variances, 1e-300)
         fitted = eta - (0.0 if rows.offset is None else rows.offset)
         centred = replace(rows, y=fitted, weights=precisions).centre(intercept)
         return Likelihood(
@@ -113,7 +117,7 @@ class GeneralisedModel(Model):
             family.saturated(rows.y, counts) - deviance / 2,
             Geometry(centred, intercept, 1 / rows.units.x, rows.units.x),
             centred.y,
-            weights * family.residual(rows.y, eta) / centred.root,
+            weights * residuals / centred.root,
         )
 
     def follow_folds(

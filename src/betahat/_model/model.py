@@ -108,8 +108,8 @@ class Model:
         """Whether the coefficients are running off to infinity, as least squares' never do."""
         return False
 
-    def has_unpenalised_fit(self) -> bool:
-        """Whether λ = 0 gives finite coefficients. With a family, asking costs that fit."""
+    def has_unpenalised_fit(self, path: Solution) -> bool:
+        """Whether λ = 0 gives finite coefficients. Unless the path shows it, that costs a fit."""
         return True
 
     @property

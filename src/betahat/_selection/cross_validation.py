@@ -216,7 +216,7 @@ def _result(
         _against_most_folds=validator.overrules_most(fit.lam),
         _searched=searched,
         _groups=folds.groups,
-        _separated=falls_throughout and not validator.model().has_unpenalised_fit(),
+        _separated=falls_throughout and not validator.model().has_unpenalised_fit(curve.path),
         _predictions=predictions,
         _trials=_trials(folds.table.rows, held_out) if folds.table and held_out else None,
         _calibration=_cv_plus(data, held_out) if held_out and has_intervals else None,

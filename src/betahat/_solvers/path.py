@@ -27,7 +27,7 @@ STRIDES = 0.04, 0.15, 0.36, 0.6, 0.78
 ENTRANTS = 25  # what counts as few, since a wrong guess repeats the whole batch
 ENTRANTS_FOR_ONE = 90  # a single penalty is cheap to repeat
 LONGEST = 25  # penalties in a batch
-SPARE = 36  # columns beyond those that are expected; half as many more for each further fit
+SPARE = 36  # columns beyond those that are expected; a quarter as many more for each further fit
 CHEAP_FROM = 300  # where the solver iterates, every two active columns past this many add a spare
 
 
@@ -57,7 +57,7 @@ def follow_path(
         active = kept[_in_use(start.coef)]
         stops, priority = _plan(problem, here, trend, penalties, active)
         iterates = problem.route.iterates and not start.was_direct
-        spare = SPARE * (fits + 1) // 2 + iterates * max(len(active) - CHEAP_FROM, 0) // 2
+        spare = SPARE * (fits + 3) // 4 + iterates * max(len(active) - CHEAP_FROM, 0) // 2
         columns = _grow(kept, active, priority, spare)
         while True:
             zeros = np.zeros((*start.coef.shape[:-1], len(columns) - len(kept)))

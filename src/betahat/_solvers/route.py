@@ -27,7 +27,6 @@ FILLED_ENTRIES = 5000**2  # and for one that is well filled, and so is large alr
 QUICK_SIDE, PATH_SIDE, FEASIBLE_SIDE = 1000, 1500, 4000
 LONG_PATH = 20  # penalties
 LOCKSTEP_COLUMNS = 500
-SMALL_PRODUCT = 2**17  # entries, whose product costs less than a few dozen NumPy calls
 
 
 class Route(NamedTuple):
@@ -41,7 +40,7 @@ class Route(NamedTuple):
     factors: bool  # ridge is solved directly,
     can_factor: bool  # or could be, if iteration stalled
     locksteps: bool  # Newton's method works on XᵀWX,
-    penalties_at_once: int  # for several, if calls would cost more than arithmetic
+    penalties_at_once: int  # for several, unless each needs a large Hessian
 
 
 def choose_route(
@@ -63,5 +62,5 @@ def choose_route(
         factors=is_array or side <= (QUICK_SIDE if penalties < LONG_PATH else PATH_SIDE),
         can_factor=is_array or side <= FEASIBLE_SIDE,
         locksteps=width <= LOCKSTEP_COLUMNS or (is_array and width <= 2 * rows) or is_plain_lasso,
-        penalties_at_once=5 if stored <= SMALL_PRODUCT and width <= 100 else 1,
+        penalties_at_once=4 if width <= NARROW / 2 else 1,
     )

@@ -81,6 +81,7 @@ def test_the_careful_iteration_is_seldom_needed_and_gives_the_same(search, monke
     y, lams = rng.random(200) < expit(X[:, 0] + X[:, 3]), np.geomspace(0.1, 0.01, 8)
     with monkeypatch.context() as patch:
         patch.setattr(solve, "minimise", None)
+        patch.setattr(lockstep, "minimise", None)
         quick = search(X, y, lams, folds=3, family="binomial")
     monkeypatch.setattr(lockstep, "STEPS", 0)
     careful = search(X, y, lams, folds=3, family="binomial")

@@ -109,5 +109,10 @@ def test_a_level_that_only_well_predicted_rows_hold_is_not_separated():
 
 def test_a_model_knows_whether_it_has_an_unpenalised_fit():
     for y, exists in ([0, 0, 1, 1], False), ([0, 1, 0, 1], True):
-        data, settings = read_penalised([1, 2, 3, 4], y, LASSO, Options(family="binomial"))
-        assert make_model(data.source, settings).has_unpenalised_fit() == exists
+        # This offset alone predicts every outcome, but cannot grow.
+        for offset in None, np.where(y, 5.0, -5.0):
+            options = Options(family="binomial", offset=offset)
+            data, settings = read_penalised([1, 2, 3, 4], y, LASSO, options)
+            model = make_model(data.source, settings)
+            for lam in 10.0, 1e-4:
+                assert model.has_unpenalised_fit(model.solve(np.array([lam]))) == exists

@@ -15,7 +15,7 @@ from betahat._base import Array
 
 
 class Family(ABC):
-    """Half its deviance has the slope mean − y in η, and the curvature `variance`."""
+    """Half its deviance has the slope mean − y in η, and the variance as its curvature."""
 
     name: ClassVar[str]
 
@@ -26,11 +26,12 @@ class Family(ABC):
     def link(self, mean: float) -> float: ...
 
     @abstractmethod
-    def variance(self, eta: Array) -> Array: ...
+    def derivatives(self, y: Array, eta: Array) -> tuple[Array, Array]:
+        """y − mean, and the variance."""
 
     @abstractmethod
     def variance_of(self, mean: Array) -> Array:
-        """The same, more quickly, but only to within the mean's rounding error."""
+        """Quick, but only to within the mean's rounding error."""
 
     @abstractmethod
     def deviance(self, y: Array, eta: Array) -> Array:
@@ -39,9 +40,6 @@ class Family(ABC):
     @abstractmethod
     def escapes(self, y: Array) -> Array:
         """The way, 1 or −1, in which η can run to infinity with the fit improving; 0 if none."""
-
-    def residual(self, y: Array, eta: Array) -> Array:
-        return y - self.mean(eta)
 
     @abstractmethod
     def saturated(self, y: Array, weights: Array) -> float:
@@ -63,8 +61,9 @@ class Binomial(Family):
     def link(self, mean: float) -> float:
         return math.log(mean / (1 - mean)) if 0 < mean < 1 else 0.0
 
-    def variance(self, eta: Array) -> Array:
-        return self.mean(eta) * self.mean(-eta)
+    def derivatives(self, y: Array, eta: Array) -> tuple[Array, Array]:
+        mean, rest = self.mean(eta), self.mean(-eta)
+        return y * rest - (1 - y) * mean, mean * rest
 
     def variance_of(self, mean: Array) -> Array:
         return mean * (1 - mean)
@@ -77,9 +76,6 @@ class Binomial(Family):
     def escapes(self, y: Array) -> Array:
         return np.where(y == 1, 1.0, np.where(y == 0, -1.0, 0.0))
 
-    def residual(self, y: Array, eta: Array) -> Array:
-        return y * self.mean(-eta) - (1 - y) * self.mean(eta)
-
     def saturated(self, y: Array, weights: Array) -> float:
         mixed = (y > 0) & (y < 1)
         trials, events = weights[mixed], (weights * y)[mixed]
@@ -91,14 +87,15 @@ class Poisson(Family):
     LARGEST = 300  # an η whose mean, 2e130, can still be squared
 
     def mean(self, eta: Array) -> Array:
-        mean: Array = np.exp(np.minimum(eta, self.LARGEST))
-        return mean
+        mean: Array = np.minimum(eta, self.LARGEST)
+        return np.exp(mean, out=mean)
 
     def link(self, mean: float) -> float:
         return math.log(mean) if mean else 0.0
 
-    def variance(self, eta: Array) -> Array:
-        return self.mean(eta)
+    def derivatives(self, y: Array, eta: Array) -> tuple[Array, Array]:
+        mean = self.mean(eta)
+        return y - mean, mean
 
     def variance_of(self, mean: Array) -> Array:
         return mean

@@ -1,7 +1,7 @@
-"""XᵀWX for several fits, and the Newton steps that they give.
+"""XᵀWX for several lanes, and the Newton steps that they give.
 
-Each is on its fit's own columns: the live ones, which are active or should be, and those nearest to
-entering. `fits` are the numbers of the fits that the rows of the other arguments belong to.
+Each is on its lane's own columns: the live ones, which are active or should be, and those nearest
+to entering. A small one is made afresh at every step, and any other is kept while it serves.
 """
 
 from __future__ import annotations
@@ -10,80 +10,80 @@ from functools import partial
 
 import numpy as np
 
-from betahat._base import Array, Index, Mask
+from betahat._base import Array, Mask
 from betahat._design.interface import Design
 from betahat._linalg import lapack
 from betahat._linalg.iterative import solve_roughly
 from betahat._linalg.triangular import inverse_root
 
 DAMPING = 1e-10  # of the diagonal, so that dependent columns can be solved for
+CHEAP = 2**14  # entries in a lane's live columns, up to which its Hessian is small
 FEW_COLUMNS = 100  # with more, an update costs more than it saves, and steps are iterated
 INEXACT = 0.01  # the part of the gradient that iteration may leave
 PATIENCE = 16  # its needless steps, after which it gives up or mends its preconditioner
 
 
 class Hessians:
-    def __init__(self, design: Design, fits: int) -> None:
-        self.design, self.missing = design, np.ones(fits, dtype=bool)
-        self.columns, self.matrices = np.empty((fits, 0), dtype=np.intp), np.empty((fits, 0, 0))
-        self.inverse, self.spent = np.empty((0, 0)), 0
-        self.stalls = 0
+    def __init__(self, design: Design, lanes: int) -> None:
+        self.design, self.stale = design, np.ones(lanes, dtype=bool)
+        self.offsets = design.shape[1] * np.arange(lanes)[:, None]  # in a flattened array,
+        self.places = np.empty((lanes, 0), dtype=np.intp)  # and the columns' places there
+        self.matrices, self.last = np.empty((lanes, 0, 0)), (np.empty(0), np.empty(0))
+        self.inverse, self.spent, self.stalls = np.empty((0, 0)), 0, 0
 
-    def cover(self, fits: Index, live: Mask, held: Mask, strengths: Array, bounds: Array) -> Mask:
-        """Choose new columns for each fit that lacks a live one. Gives those to `refresh`."""
-        (everyone, count), width = self.columns.shape, live.shape[1]
-        if count == width:
-            return self.missing[fits]
+    @property
+    def is_large(self) -> bool:
+        return self.places.shape[1] > FEW_COLUMNS
+
+    def review(self, points: Array, correlations: Array, live: Mask) -> Mask:
+        """Learn from the last move, and make room. Gives the lanes to `refresh`."""
+        (rows, width), (lanes, count) = self.design.shape, self.places.shape
         needed = live.sum(axis=1)
-        if (lacking := live.take(self._places(fits)).sum(axis=1) < needed).any():
-            if needed.max() + 2 > count:
-                count = int(1.2 * needed.max()) + 8
+        if (most := int(needed.max())) <= min(CHEAP // rows, FEW_COLUMNS):
+            count, self.stale[:] = max(most, 1), True
+        elif (lacking := live.take(self.places).sum(axis=1) < needed).any():
+            self.stale |= lacking
+            if most + 2 > count:
+                count, self.stale[:] = int(1.2 * most) + 8, True
                 count = count if count < 0.7 * width else width
-                self.columns = np.tile(np.arange(count), (everyone, 1))
-                self.matrices = np.zeros((everyone, count, count))
-                self.missing[:] = lacking[:] = True
-            if count < width:
-                nearness = np.where(held, np.inf, strengths / (bounds + 1e-100))[lacking]
-                self.columns[fits[lacking]] = np.argpartition(nearness, -count)[:, -count:]
-        self.missing[fits[lacking]] = True
-        return self.missing[fits]
+        if self.stale.all():
+            self.places = np.empty((lanes, count), dtype=np.intp)
+            self.matrices = np.empty((lanes, count, count))
+        elif not self.is_large:
+            self._update(points - self.last[0], self.last[1] - correlations)
+        self.last = points.copy(), correlations
+        return self.stale
 
-    def refresh(self, fits: Index, curvatures: Array) -> None:
-        for fit, weights in zip(fits.tolist(), curvatures, strict=True):
-            is_whole = self.columns.shape[1] == self.design.shape[1]
-            design = self.design if is_whole else self.design.take(self.columns[fit])
-            self.matrices[fit] = design.weighted_gram(weights)
-        diagonals = _diagonals(self.matrices)
-        diagonals[fits] = diagonals[fits] * (1 + DAMPING) + 1e-100
-        self.missing[fits] = False
+    def refresh(self, excess: Array, curvatures: Array) -> None:
+        """On the columns whose correlations most exceed their bounds."""
+        count, width = self.places.shape[1], self.design.shape[1]
+        columns = np.argpartition(excess, -count)[:, -count:] if count < width else None
+        grams = self.design.weighted_grams(curvatures, columns)
+        _diagonals(grams)[:] = _diagonals(grams) * (1 + DAMPING) + 1e-100
+        chosen = np.arange(width) if columns is None else columns
+        self.places[self.stale] = self.offsets[self.stale] + chosen
+        self.matrices[self.stale] = grams
 
-    def update(self, fits: Index, steps: Array, changes: Array) -> None:
-        """By BFGS, to agree with the changes that these steps made in the gradients."""
-        if self.columns.shape[1] > FEW_COLUMNS:
-            return
-        places, matrices = self._places(fits), self.matrices[fits]
-        steps = steps.take(places)[..., None]
-        pairs = np.concatenate([changes.take(places)[:, None], (matrices @ steps).mT], axis=1)
-        bends = pairs @ steps  # as measured, and as expected: if far apart, they are noise
+    def _update(self, moves: Array, changes: Array) -> None:
+        """By BFGS, to agree with the changes that these moves made in the gradients."""
+        moves, changes = moves.take(self.places)[..., None], changes.take(self.places)[:, None]
+        pairs = np.concatenate([changes, (self.matrices @ moves).mT], axis=1)
+        bends = pairs @ moves  # as measured, and as expected: if far apart, they are noise
         is_sound = np.abs(np.log(bends[:, :1] / bends[:, 1:])) < 1.5
-        self.matrices[fits] = matrices + pairs.mT @ np.where(
-            is_sound, pairs * [[1], [-1]] / bends, 0
-        )
+        self.matrices += pairs.mT @ np.where(is_sound, pairs * [[1], [-1]] / bends, 0)
 
     def steps(
-        self, fits: Index, points: Array, descents: Array, signs: Array, live: Mask, ridge: Array
+        self, points: Array, descents: Array, signs: Array, live: Mask, ridge: Array
     ) -> Array:
         """To the minimisers with these signs, dropping each column that reaches zero on the way."""
-        is_ridge = not signs.any() and live.all()
-        if is_ridge and live.shape[1] > FEW_COLUMNS and (ridge[0] == ridge[-1]).all():
-            return self._conjugate_gradients(fits, descents, ridge[0])
-        places, rows, systems = self._places(fits), np.arange(len(fits)), self.matrices[fits]
+        if self.is_large and not signs.any() and live.all():
+            return self._conjugate_gradients(descents, ridge)
+        places, rows, systems = self.places, np.arange(len(points)), self.matrices.copy()
         ends, descents, signs = points.take(places), descents.take(places), signs.take(places)
         staying = live.take(places)
         _diagonals(systems)[:] += ridge.take(places)
         while True:
-            systems[~staying] = 0.0
-            _diagonals(systems)[:] += ~staying
+            _diagonals(systems)[~staying] = 1e150  # which holds these columns still
             step = self._solve(systems, descents * staying) * staying
             now = ends[rows]
             if not (crossing := (now + step) * signs[rows] < 0).any():
@@ -102,7 +102,7 @@ class Hessians:
 
     def _solve(self, systems: Array, targets: Array) -> Array:
         """Large systems are iterated for as long as that is quick, as with one category."""
-        if targets.shape[1] > FEW_COLUMNS and self.stalls < 3:
+        if self.is_large and self.stalls < 3:
             scale, multiply = _diagonals(systems), partial(_products, systems, 0.0)
             steps, spent = solve_roughly(
                 multiply, lambda at: at / scale, targets, INEXACT, PATIENCE
@@ -112,23 +112,17 @@ class Hessians:
             self.stalls += 1
         return lapack.solve(systems, targets[..., None])[..., 0]
 
-    def _places(self, fits: Index) -> Index:
-        """Of their columns, in a flattened array with a row for each of these fits."""
-        return self.columns[fits] + self.design.shape[1] * np.arange(len(fits))[:, None]
-
-    def _conjugate_gradients(self, fits: Index, descents: Array, ridge: Array) -> Array:
-        """The fits are alike, so one inverse preconditions them all, for several penalties."""
+    def _conjugate_gradients(self, descents: Array, ridge: Array) -> Array:
+        """The lanes are alike, so one inverse preconditions them all, for several penalties."""
         if not self.inverse.size:  # the diagonal may well do
-            self.inverse = np.diag(1 / (_diagonals(self.matrices).mean(axis=0) + ridge))
+            self.inverse = np.diag(1 / (_diagonals(self.matrices) + ridge).mean(axis=0))
         elif self.spent >= PATIENCE:
-            root = inverse_root(self.matrices.mean(axis=0) + np.diag(ridge))
+            root = inverse_root(self.matrices.mean(axis=0) + np.diag(ridge.mean(axis=0)))
             self.inverse, self.spent = root @ root.T, 0
-        targets = np.zeros(self.columns.shape)
-        targets[fits] = descents
         multiply = partial(_products, self.matrices, ridge)
-        steps, spent = solve_roughly(multiply, lambda at: at @ self.inverse, targets, INEXACT, 50)
+        steps, spent = solve_roughly(multiply, lambda at: at @ self.inverse, descents, INEXACT, 50)
         self.spent += max(spent - 4, 0)
-        return steps[fits]
+        return steps
 
 
 def _products(matrices: Array, ridge: Array | float, vectors: Array) -> Array:

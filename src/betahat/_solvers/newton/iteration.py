@@ -35,7 +35,7 @@ class Iterate:
         self.penalty, self.point = penalty, point
         self.free, self.coef = free, coef = np.split(point, [loss.free_basis.shape[1]], axis=-1)
         self.fitted = free @ loss.free_basis.T + problem.design.times(coef)
-        self.residual, self.curvature = loss.residuals(self.fitted), loss.curvatures(self.fitted)
+        self.residual, self.curvature = loss.derivatives(self.fitted)
         bounds, shrinkage = penalty * problem.l1, penalty * problem.mix * problem.l2 * coef
         self.cost = np.vecdot(np.copysign(bounds, coef) + shrinkage / 2, coef)
         self.correlations = problem.design.correlate(self.residual) - shrinkage

@@ -29,12 +29,10 @@ class Loss:
         deviances = self.family.deviance(self.y, self.eta(fitted))
         return float(np.sum(self.counts * self.root**2 * deviances)) / 2
 
-    def residuals(self, fitted: Array) -> Array:
-        """Minus the gradient."""
-        return self.family.residual(self.y, self.eta(fitted)) * (self.counts * self.root)
-
-    def curvatures(self, fitted: Array) -> Array:
-        return self.family.variance(self.eta(fitted)) * self.counts
+    def derivatives(self, fitted: Array) -> tuple[Array, Array]:
+        """The residuals, which are minus the gradient, and the curvatures."""
+        residuals, variances = self.family.derivatives(self.y, self.eta(fitted))
+        return residuals * (self.counts * self.root), variances * self.counts
 
     def first_guess(self) -> Array:
         """The coordinates in the free basis that come nearest to predicting the mean of y."""

@@ -184,9 +184,12 @@ def _precision(term: Term, readings: Readings) -> float:
 
 def _is_dummy(term: Term, readings: Readings) -> bool:
     """A Boolean column is one too, unless a gap in it was filled with its mean."""
-    numbers = [factor for factor in term.factors if isinstance(factor, Number)]
-    plain = [readings[at.name].variable for at in numbers if at.is_column]
-    return len(plain) == len(numbers) and all(at.boolean and not at.gaps for at in plain)
+    for factor in term.factors:
+        if isinstance(factor, Number):
+            variable = readings[factor.name].variable if factor.is_column else None
+            if variable is None or not variable.boolean or variable.gaps:
+                return False
+    return True
 
 
 def read_penalised(X: Input, y: Input, penalty: Penalty, options: Options) -> tuple[Data, Settings]:

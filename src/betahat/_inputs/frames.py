@@ -211,7 +211,7 @@ def _from_library(argument: str, table: Input) -> Frame | None:
     if is_pandas(table, ["Categorical", "Index"]):
         table = sys.modules["pandas"].Series(table)
     if is_pandas(table, ["DataFrame"]):
-        _require_distinct(argument, table.columns)
+        _require_distinct(argument, table.columns.tolist())
     frame = nw.from_native(table, pass_through=True, allow_series=True)
     if isinstance(frame, nw.LazyFrame):
         raise TypeError(f"{argument} is a lazy frame; collect it first, as with .collect()")
@@ -228,16 +228,17 @@ def _from_library(argument: str, table: Input) -> Frame | None:
 def _from_blocks(table: Input, readers: Frame) -> Frame:
     """For pandas' plain numbers, a type at a time. Taking out one column costs as much as many."""
 
-    def read(name: str, numbers: Input, category: bool) -> Column:
-        if category:
-            return readers[name](True)
-        return Column(name, np.asarray(numbers, dtype=np.float64), precision=precision_of(numbers))
+    def read(name: str, numbers: Array, precision: float, category: bool) -> Column:
+        return readers[name](True) if category else Column(name, numbers, precision=precision)
 
     quick: Frame = {}
-    for dtype in {at for at in table.dtypes if isinstance(at, np.dtype) and at.kind in "fiu"}:
-        block = table.loc[:, (table.dtypes == dtype).to_numpy()]
-        pairs = zip(map(str, block.columns), block.to_numpy().T, strict=True)
-        quick |= {name: partial(read, name, numbers) for name, numbers in pairs if name in readers}
+    dtypes = table.dtypes
+    for dtype in {at for at in dtypes.tolist() if isinstance(at, np.dtype) and at.kind in "fiu"}:
+        block = table.loc[:, (dtypes == dtype).to_numpy()]
+        numbers = block.to_numpy()
+        precision, columns = precision_of(numbers), np.asarray(numbers, dtype=np.float64).T
+        pairs = zip(map(str, block.columns.tolist()), columns, strict=True)
+        quick |= {name: partial(read, name, at, precision) for name, at in pairs if name in readers}
     return quick
 
 

@@ -91,7 +91,7 @@ class Term:
 
     @property
     def width(self) -> int:
-        return math.prod(map(_width, self.factors))
+        return 1 if self.column else math.prod(map(_width, self.factors))
 
     @property
     def names(self) -> list[str]:

@@ -78,7 +78,9 @@ class DenseDesign(Design):
         return DenseDesign(self.dense(rows))
 
     def dense(self, rows: slice | Index = slice(None)) -> Array:
-        if isinstance(rows, slice) or not self.matrix.flags.f_contiguous:
+        # Stored by columns, a few rows are quickest to read one by one, and many column by column.
+        is_by_rows = not self.matrix.flags.f_contiguous
+        if isinstance(rows, slice) or is_by_rows or 4 * len(rows) < len(self.matrix):
             return self.matrix[rows]
         return self.matrix.T.take(rows, axis=1).T
 

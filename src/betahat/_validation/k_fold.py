@@ -114,16 +114,15 @@ class KFold:
         """From the fits that were scored; None if the rows are not in memory."""
         if self.rows is None:
             return None
-        fits = [_solution_at(lam, stretches) for stretches in self.fits]
+        fits = Solution.stack([_solution_at(lam, stretches) for stretches in self.fits])
         model, tests = self.model(), held_out_rows(self.splits)
-        predictions = [
-            model.predict(fit, self.rows.take(test))[0]
-            for fit, test in zip(fits, tests, strict=True)
-        ]
+        rows, predictions = np.concatenate(tests), []
         folds = np.repeat(np.arange(len(tests)), [len(test) for test in tests])
-        return HeldOut(
-            np.concatenate(tests), np.concatenate(predictions), folds, Solution.stack(fits)
-        )
+        if len(fits) <= MOST_TOGETHER:  # predicting every row costs less than picking some out
+            return HeldOut(rows, model.predict(fits, self.rows)[folds, rows], folds, fits)
+        for fold, test in enumerate(tests):
+            predictions.append(model.predict(fits[fold : fold + 1], self.rows.take(test))[0])
+        return HeldOut(rows, np.concatenate(predictions), folds, fits)
 
     def overrules_most(self, lam: float) -> bool:
         """Whether some other penalty has under half this one's error in most of the folds."""

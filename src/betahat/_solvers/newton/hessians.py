@@ -17,7 +17,7 @@ from betahat._linalg.iterative import solve_roughly
 from betahat._linalg.triangular import inverse_root
 
 DAMPING = 1e-10  # of the diagonal, so that dependent columns can be solved for
-CHEAP = 2**14  # entries in a lane's live columns, up to which its Hessian is small
+CHEAP = 2**15  # a Hessian is small if its columns, and 16 more for the weights, have fewer entries
 FEW_COLUMNS = 100  # with more, an update costs more than it saves, and steps are iterated
 INEXACT = 0.01  # the part of the gradient that iteration may leave
 PATIENCE = 16  # its needless steps, after which it gives up or mends its preconditioner
@@ -39,7 +39,7 @@ class Hessians:
         """Learn from the last move, and make room. Gives the lanes to `refresh`."""
         (rows, width), (lanes, count) = self.design.shape, self.places.shape
         needed = live.sum(axis=1)
-        if (most := int(needed.max())) <= min(CHEAP // rows, FEW_COLUMNS):
+        if (most := int(needed.max())) <= min(CHEAP // rows - 16, FEW_COLUMNS):
             count, self.stale[:] = max(most, 1), True
         elif (lacking := live.take(self.places).sum(axis=1) < needed).any():
             self.stale |= lacking

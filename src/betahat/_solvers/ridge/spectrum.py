@@ -6,7 +6,7 @@ formula is the course's `ridge-svd` (Hoerl and Kennard, 1970).
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -114,14 +114,15 @@ def decompose_tall(problem: Problem) -> Spectrum | None:
     top = max(values[-1], sizes.max() ** 2)
     kept = values > top * (LEAST_EIGENVALUE + 100 * problem.rounding.max() ** 2)
     singular, right = np.sqrt(values[kept]), vectors[:, kept] / root[:, None]
-    found = Spectrum(problem, singular, 0 * singular, None, right, is_squared=True)
+    projected = design.correlate(problem.y) @ right / singular
+    found = Spectrum(problem, singular, projected, None, right, is_squared=True)
+    if kept.all():
+        return found
     # If the other directions are null, so is a random combination, once its error is taken out.
     probe = vectors[:, ~kept] @ np.random.default_rng(0).uniform(0.5, 1, np.sum(~kept)) / root
     probe -= found.combine(found.project(design.times(probe)) / singular)
     rounding = FACTORING_ERROR * np.linalg.norm(probe * problem.norms)
-    if np.linalg.norm(design.times(probe)) > rounding:
-        return None
-    return replace(found, projected=found.project(problem.y))
+    return found if np.linalg.norm(design.times(probe)) <= rounding else None
 
 
 def decompose_wide(problem: Problem) -> Spectrum | None:

@@ -28,7 +28,7 @@ from betahat._inputs.levels import LONG, NUMBER
 if TYPE_CHECKING:
     from narwhals.stable.v2 import Series
 
-WIDE = 50  # columns
+WIDE = 15  # columns
 UNNAMED = "x0"  # the name of a series that has none
 
 
@@ -79,7 +79,7 @@ class Column:
     @property
     def codes(self) -> Index:
         """Each row's position among the labels, or −1 if it is missing."""
-        return np.nan_to_num(self.values, nan=-1).astype(np.intp)
+        return np.fmax(self.values, -1).astype(np.intp)
 
 
 @dataclass(frozen=True, eq=False)

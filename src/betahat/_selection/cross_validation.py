@@ -82,7 +82,7 @@ def ridge_cv(
             raise ValueError("X must have at least 2 rows of positive weight to leave one out")
         if result := _without_refits(data, settings, grid, gcv):
             # The copy is made only now that the factorisation has been freed.
-            kept = deepcopy(replace(data, given=None))
+            kept = replace(data, source=deepcopy(rows), given=None)
             return replace(
                 result, _calibration=partial(_refit_folds, kept, settings, result.lam_min, seed)
             )

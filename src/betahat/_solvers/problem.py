@@ -95,14 +95,11 @@ class Solution:
         if len(pieces) == 1:
             return pieces[0]
         columns = np.flatnonzero(np.bincount(np.concatenate([at.columns for at in pieces])))
-        coefs = np.zeros((sum(map(len, pieces)), len(columns)))
-        first = 0
-        for piece in pieces:
-            coefs[first : first + len(piece), np.searchsorted(columns, piece.columns)] = piece.coefs
-            first += len(piece)
-        fields = [(at.penalties, at.dfs, at.gaps, at.intercepts) for at in pieces]
-        penalties, dfs, gaps, intercepts = map(np.concatenate, zip(*fields, strict=True))
-        return cls(penalties, columns, coefs, dfs, gaps, intercepts)
+        placed = (replace(at, columns=np.searchsorted(columns, at.columns)) for at in pieces)
+        width = len(columns)
+        rows = [(at.penalties, at.full(width), at.dfs, at.gaps, at.intercepts) for at in placed]
+        penalties, *others = map(np.concatenate, zip(*rows, strict=True))
+        return cls(penalties, columns, *others)
 
     def __len__(self) -> int:
         return len(self.penalties)

@@ -168,5 +168,7 @@ class LeaveOneOut:
         leverage = np.sum(own**2, axis=1)
         # The two ways of finding h(1 − h) differ by the rounding error in an entry of H.
         noise = np.abs(leverage * (1 - leverage) - product).max() + EPS
+        if spectrum.is_squared:  # they miss a tilt of U, which cross-products make the larger error
+            noise += EPS * spectrum.singular.max(initial=0) / spectrum.singular.min(initial=np.inf)
         exact = product < (16 * noise) ** 2
         return left, np.where(exact, 0, residual / leverage), np.where(exact, 0, product / leverage)

@@ -73,15 +73,17 @@ class Hessians:
         self.matrices += pairs.mT @ np.where(is_sound, pairs * [[1], [-1]] / bends, 0)
 
     def steps(
-        self, points: Array, descents: Array, signs: Array, live: Mask, ridge: Array
+        self, points: Array, descents: Array, signs: Array | None, live: Mask, ridge: Array
     ) -> Array:
         """To the minimisers with these signs, dropping each column that reaches zero on the way."""
-        if self.is_large and not signs.any() and live.all():
+        if signs is None and self.is_large:
             return self._conjugate_gradients(descents, ridge)
         places, rows, systems = self.places, np.arange(len(points)), self.matrices.copy()
+        _diagonals(systems)[:] += ridge.take(places)
+        if signs is None:
+            return self._solve(systems, descents)
         ends, descents, signs = points.take(places), descents.take(places), signs.take(places)
         staying = live.take(places)
-        _diagonals(systems)[:] += ridge.take(places)
         while True:
             _diagonals(systems)[~staying] = 1e150  # which holds these columns still
             step = self._solve(systems, descents * staying) * staying

@@ -23,10 +23,11 @@ from betahat._solvers.problem import Problem, Start
 
 STEPS = 30
 FOLD_GOAL, GOAL = 2e-7, 1e-13  # errors in η: for a score right to seven digits, and for a fit
-SLOW = 0.15  # a Hessian is made afresh when a step is this much of the one before
+FOLD_SLOW, SLOW = 0.15, 0.03  # a Hessian is made afresh when a step is this much of the last
 QUICKEST = 0.05  # no step is believed to leave less error than this much of itself,
 QUADRATIC = 5  # or than this times its square, if it is Newton's own
 NEGLIGIBLE = 3e-9  # a step this short, from a fresh Hessian, leaves only rounding error
+SLACK = 1 + TOLERANCE / 4  # on a bound, so that rounding error lets no column in
 
 
 class Lockstep:
@@ -43,11 +44,14 @@ class Lockstep:
         self.lengths = np.append(zeros + 1, lengths)
         self.l1 = np.append(zeros, problem.l1 / lengths)
         self.l2 = np.append(zeros, problem.mix * problem.l2 / lengths / lengths)
-        self.unsigned = (np.arange(len(self.l1)) < self.free) | (not problem.has_signs)
+        self.has_signs = problem.has_signs
+        self.unsigned = (np.arange(len(self.l1)) < self.free) | (not self.has_signs)
+        self.signed = 1.0 - self.unsigned
         self.weights, self.ones = loss.counts * loss.root, np.linalg.norm(loss.root)
         self.is_plain = loss.offset is None and bool((loss.root == 1).all())
         self.at_once = 1 if self.are_folds else min(problem.route.penalties_at_once, len(penalties))
         self.points = self._scaled(np.hstack([start.free, start.coef])).repeat(self.at_once, axis=0)
+        self.goal, self.slow = (FOLD_GOAL, FOLD_SLOW) if self.are_folds else (GOAL, SLOW)
         self.sizes = np.full(len(self.points), np.inf)  # of the last steps
         self.hessians = Hessians(self.design, len(self.points))
 
@@ -55,7 +59,7 @@ class Lockstep:
         """The fits' points at each penalty."""
         # Ridge's path is smooth in log t. The lasso's has kinks, and between them lies between a
         # line in t and, where the outcomes nearly separate, one in log t.
-        place, memory = (np.sqrt, 3) if self.problem.has_signs else (np.log, 5)
+        place, memory = (np.sqrt, 3) if self.has_signs else (np.log, 5)
         count, at_once = len(self.penalties), self.at_once
         # A fit that has finished stays at the last penalty.
         ends = self.start.penalty, self.penalties[-1]
@@ -74,10 +78,12 @@ class Lockstep:
                 with np.errstate(all="ignore"), suppress(ConvergenceError):
                     settled = self._step(penalties.reshape(-1, 1)).reshape(settled.shape)
             tries += 1
-            for fit, lane in zip(*np.nonzero((tries > patience)[:, None] & ~settled), strict=True):
-                guess = trail[fit, behind[rounds[fit], -1]] if patience else lanes[fit, lane]
-                lanes[fit, lane] = self._rescue(fit, penalties[fit, lane], guess)
-            (moving,) = np.nonzero(settled.all(axis=1) | (tries > patience))
+            for fit in (tries > patience).nonzero()[0].tolist():
+                for lane in np.flatnonzero(~settled[fit]).tolist():
+                    guess = trail[fit, behind[rounds[fit], -1]] if patience else lanes[fit, lane]
+                    lanes[fit, lane] = self._rescue(fit, penalties[fit, lane], guess)
+                settled[fit] = True
+            (moving,) = settled.all(axis=1).nonzero()
             if not moving.size:
                 continue
             trail[moving[:, None], ahead[rounds[moving]]] = lanes[moving]
@@ -98,12 +104,15 @@ class Lockstep:
         residuals = np.subtract(loss.y, means, out=fitted)
         residuals *= self.weights
         correlations = self.design.correlate(residuals)
-        bounds, ridge = penalties * self.l1, penalties * self.l2
-        gradients = correlations - ridge * points
-        excess = self.problem.strength(gradients) - bounds * (1 + TOLERANCE / 4)
-        excess[(points != 0) | self.unsigned] = np.inf
-        live, signs = excess > 0, np.sign(np.where(points, points, gradients)) * ~self.unsigned
-        descents = (gradients - bounds * signs) * live
+        ridge = penalties * self.l2
+        descents = gradients = correlations - ridge * points if self.problem.mix else correlations
+        excess, signs = np.ones(points.shape), None
+        if self.has_signs:
+            bounds, held = penalties * self.l1, (points != 0) | self.unsigned
+            excess = np.where(held, np.inf, self.problem.strength(gradients) - bounds * SLACK)
+            signs = np.copysign(self.signed, np.where(points, points, gradients))
+            descents = (gradients - bounds * signs) * (excess > 0)
+        live = excess > 0
         fresh, stiffest = hessians.review(points, correlations, live), np.zeros(len(points))
         if fresh.any():
             counts = loss.counts[fresh] if self.are_folds else loss.counts
@@ -113,22 +122,21 @@ class Lockstep:
         steps = hessians.steps(points, descents, signs, live, ridge)
         before, sizes = self.sizes, np.sqrt(np.vecdot(steps, steps)) / self.ones
         points += steps / np.maximum(sizes, 1.0)[:, None]
-        rates, self.sizes = np.where(before < np.inf, sizes / before, SLOW), sizes
-        left = np.maximum(2 * rates, QUICKEST)
+        rates, self.sizes = sizes / before, sizes  # zero at a first step
+        left = np.where(rates, np.maximum(2 * rates, QUICKEST), 2 * FOLD_SLOW)
         if fresh.any() and not hessians.is_large:
             # By Cauchy–Schwarz, the step moved no column's correlation by more than this.
             reach = np.sqrt(np.abs(np.vecdot(steps, descents)) * stiffest)
             none_enter = (live | (excess < -reach[:, None])).all(axis=1)
             left = np.where(fresh & none_enter, np.minimum(left, QUADRATIC * sizes), left)
-        goal = FOLD_GOAL if self.are_folds else GOAL
-        settled: Mask = (sizes * left <= goal) | (sizes <= NEGLIGIBLE * fresh)
+        settled: Mask = (sizes * left <= self.goal) | (sizes <= NEGLIGIBLE * fresh)
         if not self.are_folds:  # along dependent columns, steps are rounding error magnified
             squares = np.vecdot(descents, descents)
             settled |= squares <= np.vecdot(residuals, residuals) * TOLERANCE**2
-        hessians.stale = (rates > SLOW) & ~settled
+        hessians.stale = (rates > self.slow) & ~settled
         return settled
 
-    def _rescue(self, fit: np.intp, penalty: float, guess: Array) -> Array:
+    def _rescue(self, fit: int, penalty: float, guess: Array) -> Array:
         self.hessians.stale[:] = True
         loss = replace(self.loss, counts=self.loss.counts[fit]) if self.are_folds else self.loss
         here = Iterate(self.problem, loss, penalty, self._unscaled(guess))

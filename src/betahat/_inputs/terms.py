@@ -78,7 +78,7 @@ class Term:
         first = self.factors[0]
         return first if isinstance(first, Dummies) and len(self.factors) == 1 else None
 
-    @property
+    @cached_property
     def column(self) -> str | None:
         """The name of a number, if it is that alone and as it stands. Wide tables have many."""
         first = self.factors[0]

@@ -163,7 +163,7 @@ def _order(codes: Index, y: Array, weights: Array, penalised: bool) -> Index:
 
 def find_gaps(column: Column) -> Iterator[Finding]:
     """Its missing values, and its infinite ones."""
-    if np.count_nonzero(np.isfinite(column.values)) < len(column.values):  # quicker than `all`
+    if not np.vdot(column.values, column.values) < np.inf:  # the quickest way to rule both out
         for kind, wrong in ("gap", np.isnan(column.values)), ("infinite", np.isinf(column.values)):
             if (rows := np.flatnonzero(wrong)).size:
                 yield Finding(kind, column.name, rows, column.values[rows])

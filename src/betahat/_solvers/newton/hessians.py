@@ -18,6 +18,7 @@ from betahat._linalg.triangular import inverse_root
 
 DAMPING = 1e-10  # of the diagonal, so that dependent columns can be solved for
 CHEAP = 2**15  # a Hessian is small if its columns, and 16 more for the weights, have fewer entries
+ENTRANTS = 4  # to a small one, in a step, besides one for every four that are in
 FEW_COLUMNS = 100  # with more, an update costs more than it saves, and steps are iterated
 INEXACT = 0.01  # the part of the gradient that iteration may leave
 PATIENCE = 16  # its needless steps, after which it gives up or mends its preconditioner
@@ -26,28 +27,30 @@ PATIENCE = 16  # its needless steps, after which it gives up or mends its precon
 class Hessians:
     def __init__(self, design: Design, lanes: int) -> None:
         self.design, self.stale = design, np.ones(lanes, dtype=bool)
-        self.offsets = design.shape[1] * np.arange(lanes)[:, None]  # in a flattened array,
-        self.places = np.empty((lanes, 0), dtype=np.intp)  # and the columns' places there
+        self.offsets = design.shape[1] * np.arange(lanes)[:, None]  # of rows, in a flattened array
+        self.columns = self.places = np.empty((lanes, 0), dtype=np.intp)
         self.matrices, self.last = np.empty((lanes, 0, 0)), (np.empty(0), np.empty(0))
         self.inverse, self.spent, self.stalls = np.empty((0, 0)), 0, 0
 
     @property
     def is_large(self) -> bool:
-        return self.places.shape[1] > FEW_COLUMNS
+        return self.columns.shape[1] > FEW_COLUMNS
 
-    def review(self, points: Array, correlations: Array, live: Mask) -> Mask:
+    def review(self, points: Array, correlations: Array, live: Mask, is_signed: bool) -> Mask:
         """Learn from the last move, and make room. Gives the lanes to `refresh`."""
         (rows, width), (lanes, count) = self.design.shape, self.places.shape
         needed = live.sum(axis=1)
         if (most := int(needed.max())) <= min(CHEAP // rows - 16, FEW_COLUMNS):
-            count, self.stale[:] = max(most, 1), True
+            # From a poor guess many columns seem to enter, and most would be dropped one by one.
+            held = int((points != 0).sum(axis=1).max()) if is_signed else width
+            count, self.stale[:] = max(min(most, held + ENTRANTS + held // 4), 1), True
         elif (lacking := live.take(self.places).sum(axis=1) < needed).any():
             self.stale |= lacking
             if most + 2 > count:
                 count, self.stale[:] = int(1.2 * most) + 8, True
                 count = count if count < 0.7 * width else width
         if self.stale.all():
-            self.places = np.empty((lanes, count), dtype=np.intp)
+            self.columns = np.empty((lanes, count), dtype=np.intp)
             self.matrices = np.empty((lanes, count, count))
         elif not self.is_large:
             self._update(points - self.last[0], self.last[1] - correlations)
@@ -56,13 +59,12 @@ class Hessians:
 
     def refresh(self, excess: Array, curvatures: Array) -> None:
         """On the columns whose correlations most exceed their bounds."""
-        count, width = self.places.shape[1], self.design.shape[1]
-        columns = np.argpartition(excess, -count)[:, -count:] if count < width else None
-        grams = self.design.weighted_grams(curvatures, columns)
-        _diagonals(grams)[:] = _diagonals(grams) * (1 + DAMPING) + 1e-100
-        chosen = np.arange(width) if columns is None else columns
-        self.places[self.stale] = self.offsets[self.stale] + chosen
-        self.matrices[self.stale] = grams
+        count, width = self.columns.shape[1], self.design.shape[1]
+        stale = slice(None) if self.stale.all() else self.stale
+        columns = excess[stale].argpartition(-count)[:, -count:] if count < width else None
+        grams = self.design.weighted_grams(curvatures[stale], columns)
+        self.columns[stale] = np.arange(width) if columns is None else columns
+        self.matrices[stale], self.places = grams, self.offsets + self.columns
 
     def _update(self, moves: Array, changes: Array) -> None:
         """By BFGS, to agree with the changes that these moves made in the gradients."""
@@ -73,34 +75,31 @@ class Hessians:
         self.matrices += pairs.mT @ np.where(is_sound, pairs * [[1], [-1]] / bends, 0)
 
     def steps(
-        self, points: Array, descents: Array, signs: Array | None, live: Mask, ridge: Array
+        self, points: Array, descents: Array, signs: Array | None, staying: Mask, ridge: Array
     ) -> Array:
         """To the minimisers with these signs, dropping each column that reaches zero on the way."""
+        ridge = ridge + DAMPING * _diagonals(self.matrices) + 1e-100
         if signs is None and self.is_large:
             return self._conjugate_gradients(descents, ridge)
-        places, rows, systems = self.places, np.arange(len(points)), self.matrices.copy()
-        _diagonals(systems)[:] += ridge.take(places)
+        systems = self.matrices.copy()
+        _diagonals(systems)[:] += ridge
         if signs is None:
             return self._solve(systems, descents)
-        ends, descents, signs = points.take(places), descents.take(places), signs.take(places)
-        staying = live.take(places)
+        ends, rows = points.copy(), np.arange(len(points))
         while True:
             _diagonals(systems)[~staying] = 1e150  # which holds these columns still
             step = self._solve(systems, descents * staying) * staying
             now = ends[rows]
             if not (crossing := (now + step) * signs[rows] < 0).any():
                 ends[rows] = now + step
-                break
+                return ends - points
             reach = np.where(crossing, -now / step, 1.0)
             length = reach.min(axis=1, keepdims=True)
-            staying &= ~crossing | (reach > length)
+            staying = staying & (~crossing | (reach > length))
             ends[rows] = (now + length * step) * staying
             again = crossing.any(axis=1)
             rows, staying, systems = rows[again], staying[again], systems[again]
             descents = (descents * (1 - length))[again]
-        steps = np.zeros(points.shape)
-        steps.put(places, ends - points.take(places))
-        return steps
 
     def _solve(self, systems: Array, targets: Array) -> Array:
         """Large systems are iterated for as long as that is quick, as with one category."""

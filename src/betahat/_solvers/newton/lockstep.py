@@ -7,18 +7,17 @@ here guards against ill-conditioning: what does not settle is left to the carefu
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from betahat._base import Array, ConvergenceError, Mask
-from betahat._linalg.extrapolation import lagrange_weights
 from betahat._solvers.lasso.optimality import TOLERANCE
 from betahat._solvers.newton.hessians import Hessians
 from betahat._solvers.newton.iteration import Iterate, minimise
 from betahat._solvers.newton.loss import Loss
+from betahat._solvers.newton.trail import Trail
 from betahat._solvers.problem import Problem, Start
 
 STEPS = 30
@@ -27,7 +26,6 @@ FOLD_SLOW, SLOW = 0.15, 0.03  # a Hessian is made afresh when a step is this muc
 QUICKEST = 0.05  # no step is believed to leave less error than this much of itself,
 QUADRATIC = 5  # or than this times its square, if it is Newton's own
 NEGLIGIBLE = 3e-9  # a step this short, from a fresh Hessian, leaves only rounding error
-SLACK = 1 + TOLERANCE / 4  # on a bound, so that rounding error lets no column in
 
 
 class Lockstep:
@@ -37,64 +35,46 @@ class Lockstep:
     """
 
     def __init__(self, problem: Problem, loss: Loss, penalties: Array, start: Start) -> None:
-        self.problem, self.loss, self.penalties, self.start = problem, loss, penalties, start
-        self.are_folds, self.free = loss.counts.ndim > 1, loss.free_basis.shape[1]
+        self.problem, self.loss, self.free = problem, loss, loss.free_basis.shape[1]
+        self.are_folds, self.has_signs = loss.counts.ndim > 1, problem.has_signs
+        self.goal, self.slow = (FOLD_GOAL, FOLD_SLOW) if self.are_folds else (GOAL, SLOW)
         lengths, zeros = np.where(problem.norms, problem.norms, 1.0), np.zeros(self.free)
         self.design, self.loadings = problem.design.beside(loss.free_basis, lengths)
         self.lengths = np.append(zeros + 1, lengths)
         self.l1 = np.append(zeros, problem.l1 / lengths)
         self.l2 = np.append(zeros, problem.mix * problem.l2 / lengths / lengths)
-        self.has_signs = problem.has_signs
-        self.unsigned = (np.arange(len(self.l1)) < self.free) | (not self.has_signs)
-        self.signed = 1.0 - self.unsigned
+        self.signed = (np.arange(len(self.l1)) >= self.free) & self.has_signs
+        # Rounding error lets no column in, and one with no sign is always in.
+        self.entry = np.where(self.signed, self.l1 * (1 + TOLERANCE / 4), -np.inf)
         self.weights, self.ones = loss.counts * loss.root, np.linalg.norm(loss.root)
         self.is_plain = loss.offset is None and bool((loss.root == 1).all())
-        self.at_once = 1 if self.are_folds else min(problem.route.penalties_at_once, len(penalties))
-        self.points = self._scaled(np.hstack([start.free, start.coef])).repeat(self.at_once, axis=0)
-        self.goal, self.slow = (FOLD_GOAL, FOLD_SLOW) if self.are_folds else (GOAL, SLOW)
-        self.sizes = np.full(len(self.points), np.inf)  # of the last steps
+        first = self._scaled(np.hstack([start.free, start.coef]))
+        at_once = 1 if self.are_folds else min(problem.route.penalties_at_once, len(penalties))
+        self.trail = Trail(np.append(start.penalty, penalties), first, at_once, self.signed)
+        self.points = self.trail.lanes.reshape(-1, len(self.l1))
+        self.sizes = np.full(self.trail.lanes.shape[:2], np.inf)  # of the last steps
         self.hessians = Hessians(self.design, len(self.points))
+        self.tries, self.patience = np.zeros(len(first)), STEPS * problem.route.locksteps
 
-    def __iter__(self) -> Iterator[Array]:
-        """The fits' points at each penalty."""
-        # Ridge's path is smooth in log t. The lasso's has kinks, and between them lies between a
-        # line in t and, where the outcomes nearly separate, one in log t.
-        place, memory = (np.sqrt, 3) if self.has_signs else (np.log, 5)
-        count, at_once = len(self.penalties), self.at_once
-        # A fit that has finished stays at the last penalty.
-        ends = self.start.penalty, self.penalties[-1]
-        padded = np.pad(self.penalties, (memory, 2 * at_once), constant_values=ends)
-        firsts = np.arange(0, count + at_once, at_once)[:, None]
-        behind, ahead = firsts + np.arange(memory), firsts + memory + np.arange(at_once)
-        weights = lagrange_weights(place(padded[behind]), place(padded[ahead]))
-        lanes = self.points.reshape(-1, at_once, self.points.shape[1])
-        trail = np.empty((len(lanes), len(padded), lanes.shape[2]))
-        trail[:, :memory] = lanes[:, :1]
-        (rounds, tries), given = np.zeros((2, len(lanes)), dtype=np.intp), 0
-        patience = STEPS * self.problem.route.locksteps
-        while given < count:
-            penalties, settled = padded[ahead[rounds]], np.zeros(lanes.shape[:2], dtype=bool)
-            if patience:
-                with np.errstate(all="ignore"), suppress(ConvergenceError):
-                    settled = self._step(penalties.reshape(-1, 1)).reshape(settled.shape)
-            tries += 1
-            for fit in (tries > patience).nonzero()[0].tolist():
-                for lane in np.flatnonzero(~settled[fit]).tolist():
-                    guess = trail[fit, behind[rounds[fit], -1]] if patience else lanes[fit, lane]
-                    lanes[fit, lane] = self._rescue(fit, penalties[fit, lane], guess)
-                settled[fit] = True
-            (moving,) = settled.all(axis=1).nonzero()
-            if not moving.size:
-                continue
-            trail[moving[:, None], ahead[rounds[moving]]] = lanes[moving]
-            rounds[moving] = now = np.minimum(rounds[moving] + 1, len(firsts) - 1)
-            known = trail[moving[:, None], behind[now]]
-            guesses = weights[now] @ known
-            lanes[moving] = guesses * ((guesses * known[:, -1:] > 0) | self.unsigned)
-            tries[moving], self.sizes.reshape(settled.shape)[moving] = 0, np.inf
-            while given < min(rounds.min() * at_once, count):
-                yield self._unscaled(trail[:, memory + given])
-                given += 1
+    def advance(self, count: int) -> Array:
+        """The points at so many more penalties, by penalty and then by fit."""
+        trail, tries = self.trail, self.tries
+        with np.errstate(all="ignore"):
+            while (points := trail.take(count)) is None:
+                penalties, settled = trail.penalties(), np.zeros(self.sizes.shape, dtype=bool)
+                if self.patience:
+                    with suppress(ConvergenceError):
+                        settled = self._step(penalties.reshape(-1, 1)).reshape(settled.shape)
+                tries += 1
+                for fit in (tries > self.patience).nonzero()[0].tolist():
+                    for lane in np.flatnonzero(~settled[fit]).tolist():
+                        guess = trail.last(fit) if self.patience else trail.lanes[fit, lane]
+                        trail.lanes[fit, lane] = self._rescue(fit, penalties[fit, lane], guess)
+                    settled[fit] = True
+                if (moving := np.nonzero(settled.all(axis=1))[0]).size:
+                    trail.move_on(moving)
+                    tries[moving], self.sizes[moving] = 0, np.inf
+        return self._unscaled(points)
 
     def _step(self, penalties: Array) -> Mask:
         """Move every lane, and say which have settled."""
@@ -103,32 +83,33 @@ class Lockstep:
         means = loss.family.mean(fitted if self.is_plain else loss.eta(fitted))
         residuals = np.subtract(loss.y, means, out=fitted)
         residuals *= self.weights
-        correlations = self.design.correlate(residuals)
-        ridge = penalties * self.l2
-        descents = gradients = correlations - ridge * points if self.problem.mix else correlations
-        excess, signs = np.ones(points.shape), None
+        gradients = correlations = self.design.correlate(residuals)
+        if self.problem.mix:
+            gradients = correlations - penalties * self.l2 * points
+        excess = self.problem.strength(gradients) - penalties * self.entry
+        excess[points != 0] = np.inf
+        fresh = hessians.review(points, correlations, excess > 0, self.has_signs)
+        if is_any_fresh := fresh.any():
+            curvatures = loss.family.variance_of(means) * loss.counts
+            hessians.refresh(excess, curvatures)
+        places, columns = hessians.places, hessians.columns
+        here, descents = points.take(places), gradients.take(places)
+        live, signs = excess.take(places) > 0, None
         if self.has_signs:
-            bounds, held = penalties * self.l1, (points != 0) | self.unsigned
-            excess = np.where(held, np.inf, self.problem.strength(gradients) - bounds * SLACK)
-            signs = np.copysign(self.signed, np.where(points, points, gradients))
-            descents = (gradients - bounds * signs) * (excess > 0)
-        live = excess > 0
-        fresh, stiffest = hessians.review(points, correlations, live), np.zeros(len(points))
-        if fresh.any():
-            counts = loss.counts[fresh] if self.are_folds else loss.counts
-            curvatures = loss.family.variance_of(means[fresh]) * counts
-            hessians.refresh(excess[fresh], curvatures)
-            stiffest[fresh] = curvatures.max(axis=1)
-        steps = hessians.steps(points, descents, signs, live, ridge)
-        before, sizes = self.sizes, np.sqrt(np.vecdot(steps, steps)) / self.ones
-        points += steps / np.maximum(sizes, 1.0)[:, None]
-        rates, self.sizes = sizes / before, sizes  # zero at a first step
+            signs = np.copysign(self.signed[columns], np.where(here, here, descents))
+            descents = (descents - penalties * self.l1[columns] * signs) * live
+        steps = hessians.steps(here, descents, signs, live, penalties * self.l2[columns])
+        sizes = np.sqrt(np.vecdot(steps, steps)) / self.ones
+        points.put(places, here + steps / np.maximum(sizes, 1.0)[:, None])
+        rates = sizes / self.sizes.ravel()  # zero at a first step
+        self.sizes.ravel()[:] = sizes
         left = np.where(rates, np.maximum(2 * rates, QUICKEST), 2 * FOLD_SLOW)
-        if fresh.any() and not hessians.is_large:
+        if is_any_fresh and not hessians.is_large:
             # By Cauchy–Schwarz, the step moved no column's correlation by more than this.
-            reach = np.sqrt(np.abs(np.vecdot(steps, descents)) * stiffest)
-            none_enter = (live | (excess < -reach[:, None])).all(axis=1)
-            left = np.where(fresh & none_enter, np.minimum(left, QUADRATIC * sizes), left)
+            reach = np.sqrt(np.abs(np.vecdot(steps, descents)) * curvatures.max(axis=1))
+            excess.put(places[live], -np.inf)
+            is_newtons = fresh & (excess.max(axis=1) < -reach)  # or a column may have entered
+            left = np.where(is_newtons, np.minimum(left, QUADRATIC * sizes), left)
         settled: Mask = (sizes * left <= self.goal) | (sizes <= NEGLIGIBLE * fresh)
         if not self.are_folds:  # along dependent columns, steps are rounding error magnified
             squares = np.vecdot(descents, descents)

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
@@ -43,33 +42,33 @@ def solve_newton(
             yield copies.share(batch.solution), batch.free
         return
     longest = min(max(BATCH_ENTRIES // len(loss.y), 1), LONGEST)
-    following = iter(Lockstep(problem, loss, penalties, start))
+    lockstep = Lockstep(problem, loss, penalties, start)
     for part in np.split(penalties, range(longest, len(penalties), longest)):
-        solution, free, _ = _gather(problem, loss, part, following, count_dfs)
+        solution, free = _solution(problem, loss, part, lockstep.advance(len(part)), count_dfs)
         yield copies.share(solution), free
 
 
 def _solve_batch(
     loss: Loss, count_dfs: bool, problem: Problem, penalties: Array, start: Start
 ) -> Batch:
-    following, fits = iter(Lockstep(problem, loss, penalties, start)), len(start.coef)
-    solution, free, last = _gather(problem, loss, penalties, following, count_dfs)
+    points = Lockstep(problem, loss, penalties, start).advance(len(penalties))
+    solution, free = _solution(problem, loss, penalties, points, count_dfs)
     fitted = free @ loss.free_basis.T + problem.design.times(solution.coefs)
-    residuals, _ = loss.derivatives(fitted.reshape(len(penalties), fits, -1))
+    residuals, _ = loss.derivatives(fitted.reshape(*points.shape[:2], -1))
+    last_free, last = np.split(points[-1], [free.shape[1]], axis=1)
     kept = np.flatnonzero(last.any(axis=0))
-    return Batch(solution, residuals, kept, Start(penalties[-1], last[:, kept], free[-fits:]), free)
+    return Batch(solution, residuals, kept, Start(penalties[-1], last[:, kept], last_free), free)
 
 
-def _gather(
-    problem: Problem, loss: Loss, penalties: Array, following: Iterator[Array], count_dfs: bool
-) -> tuple[Solution, Array, Array]:
-    """The next solutions, their free coordinates, and each fit's last coefficients."""
-    points = np.concatenate(list(islice(following, len(penalties))))
-    free, coefs = np.split(points, [loss.free_basis.shape[1]], axis=1)
+def _solution(
+    problem: Problem, loss: Loss, penalties: Array, points: Array, count_dfs: bool
+) -> tuple[Solution, Array]:
+    """And its coordinates in the free basis."""
     if loss.counts.ndim == 1:
-        return _certify(problem, loss, penalties, points, count_dfs), free, coefs[-1:]
-    fits, columns = len(loss.counts), np.arange(coefs.shape[1])
-    return Solution.of(penalties.repeat(fits), columns, coefs), free, coefs[-fits:]
+        solution = _certify(problem, loss, penalties, points[:, 0], count_dfs)
+        return solution, points[:, 0, : loss.free_basis.shape[1]]
+    free, coefs = np.split(np.concatenate(points), [loss.free_basis.shape[1]], axis=1)
+    return Solution.of(penalties.repeat(len(loss.counts)), np.arange(coefs.shape[1]), coefs), free
 
 
 def _certify(

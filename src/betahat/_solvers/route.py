@@ -27,6 +27,7 @@ FILLED_ENTRIES = 5000**2  # and for one that is well filled, and so is large alr
 QUICK_SIDE, PATH_SIDE, FEASIBLE_SIDE = 1000, 1500, 4000
 LONG_PATH = 20  # penalties
 LOCKSTEP_COLUMNS = 500
+TINY, TINY_SYSTEM = 2**13, 25  # entries, and columns if all may be active
 
 
 class Route(NamedTuple):
@@ -40,7 +41,7 @@ class Route(NamedTuple):
     factors: bool  # ridge is solved directly,
     can_factor: bool  # or could be, if iteration stalled
     locksteps: bool  # Newton's method works on XᵀWX,
-    penalties_at_once: int  # for several, unless each needs a large Hessian
+    lanes: int  # for this many fits or penalties at once, since calls cost as much as arithmetic
 
 
 def choose_route(
@@ -50,6 +51,7 @@ def choose_route(
     is_array = stored >= entries
     feasible = is_array or side * width <= WORKING_ENTRIES
     is_plain_lasso = is_array and not has_ridge  # which has fewer active columns than rows
+    is_tiny = entries <= TINY and (width <= TINY_SYSTEM or not has_ridge)
     return Route(
         screens=width > NARROW,
         iterates=not is_array and (rows > FEW_ROWS or not feasible),
@@ -62,5 +64,5 @@ def choose_route(
         factors=is_array or side <= (QUICK_SIDE if penalties < LONG_PATH else PATH_SIDE),
         can_factor=is_array or side <= FEASIBLE_SIDE,
         locksteps=width <= LOCKSTEP_COLUMNS or (is_array and width <= 2 * rows) or is_plain_lasso,
-        penalties_at_once=4 if width <= NARROW / 2 else 1,
+        lanes=30 if is_tiny else 4 if width <= NARROW / 2 else 1,
     )

@@ -25,30 +25,35 @@ PATIENCE = 16  # its needless steps, after which it gives up or mends its precon
 
 
 class Hessians:
-    def __init__(self, design: Design, lanes: int) -> None:
+    def __init__(self, design: Design, lanes: int, has_signs: bool) -> None:
         self.design, self.stale = design, np.ones(lanes, dtype=bool)
-        self.offsets = design.shape[1] * np.arange(lanes)[:, None]  # of rows, in a flattened array
+        self.has_signs, width = has_signs, design.shape[1]
+        # Ridge needs only products with a large one, and X itself may give them as quickly.
+        self.is_implicit = not has_signs and width > FEW_COLUMNS and design.stored <= 3 * width**2
+        self.offsets = width * np.arange(lanes)[:, None]  # of rows, in a flattened array
         self.columns = self.places = np.empty((lanes, 0), dtype=np.intp)
         self.matrices, self.last = np.empty((lanes, 0, 0)), (np.empty(0), np.empty(0))
-        self.inverse, self.spent, self.stalls = np.empty((0, 0)), 0, 0
+        self.inverse = self.curvatures = np.empty((0, 0))
+        self.spent, self.stalls = PATIENCE, 0
 
     @property
     def is_large(self) -> bool:
         return self.columns.shape[1] > FEW_COLUMNS
 
-    def review(self, points: Array, correlations: Array, live: Mask, is_signed: bool) -> Mask:
+    def review(self, points: Array, correlations: Array, live: Mask) -> Mask:
         """Learn from the last move, and make room. Gives the lanes to `refresh`."""
         (rows, width), (lanes, count) = self.design.shape, self.places.shape
         needed = live.sum(axis=1)
         if (most := int(needed.max())) <= min(CHEAP // rows - 16, FEW_COLUMNS):
             # From a poor guess many columns seem to enter, and most would be dropped one by one.
-            held = int((points != 0).sum(axis=1).max()) if is_signed else width
+            held = int((points != 0).sum(axis=1).max()) if self.has_signs else width
             count, self.stale[:] = max(min(most, held + ENTRANTS + held // 4), 1), True
         elif (lacking := live.take(self.places).sum(axis=1) < needed).any():
             self.stale |= lacking
             if most + 2 > count:
                 count, self.stale[:] = int(1.2 * most) + 8, True
                 count = count if count < 0.7 * width else width
+        self.stale |= self.is_implicit
         if self.stale.all():
             self.columns = np.empty((lanes, count), dtype=np.intp)
             self.matrices = np.empty((lanes, count, count))
@@ -62,9 +67,10 @@ class Hessians:
         count, width = self.columns.shape[1], self.design.shape[1]
         stale = slice(None) if self.stale.all() else self.stale
         columns = excess[stale].argpartition(-count)[:, -count:] if count < width else None
-        grams = self.design.weighted_grams(curvatures[stale], columns)
         self.columns[stale] = np.arange(width) if columns is None else columns
-        self.matrices[stale], self.places = grams, self.offsets + self.columns
+        self.curvatures, self.places = curvatures, self.offsets + self.columns
+        if not self.is_implicit:
+            self.matrices[stale] = self.design.weighted_grams(curvatures[stale], columns)
 
     def _update(self, moves: Array, changes: Array) -> None:
         """By BFGS, to agree with the changes that these moves made in the gradients."""
@@ -78,11 +84,10 @@ class Hessians:
         self, points: Array, descents: Array, signs: Array | None, staying: Mask, ridge: Array
     ) -> Array:
         """To the minimisers with these signs, dropping each column that reaches zero on the way."""
-        ridge = ridge + DAMPING * _diagonals(self.matrices) + 1e-100
         if signs is None and self.is_large:
             return self._conjugate_gradients(descents, ridge)
         systems = self.matrices.copy()
-        _diagonals(systems)[:] += ridge
+        _diagonals(systems)[:] += ridge + DAMPING * _diagonals(systems) + 1e-100
         if signs is None:
             return self._solve(systems, descents)
         ends, rows = points.copy(), np.arange(len(points))
@@ -104,7 +109,7 @@ class Hessians:
     def _solve(self, systems: Array, targets: Array) -> Array:
         """Large systems are iterated for as long as that is quick, as with one category."""
         if self.is_large and self.stalls < 3:
-            scale, multiply = _diagonals(systems), partial(_products, systems, 0.0)
+            scale, multiply = _diagonals(systems), partial(_products, systems)
             steps, spent = solve_roughly(
                 multiply, lambda at: at / scale, targets, INEXACT, PATIENCE
             )
@@ -115,19 +120,24 @@ class Hessians:
 
     def _conjugate_gradients(self, descents: Array, ridge: Array) -> Array:
         """The lanes are alike, so one inverse preconditions them all, for several penalties."""
-        if not self.inverse.size:  # the diagonal may well do
-            self.inverse = np.diag(1 / (_diagonals(self.matrices) + ridge).mean(axis=0))
-        elif self.spent >= PATIENCE:
-            root = inverse_root(self.matrices.mean(axis=0) + np.diag(ridge.mean(axis=0)))
+        design = self.design
+        if self.spent >= PATIENCE:
+            gram = design.weighted_gram(self.curvatures.mean(axis=0))
+            root = inverse_root(gram + np.diag(ridge.mean(axis=0) + DAMPING * gram.diagonal()))
             self.inverse, self.spent = root @ root.T, 0
-        multiply = partial(_products, self.matrices, ridge)
+
+        def multiply(steps: Array) -> Array:
+            if self.is_implicit:
+                return design.correlate(self.curvatures * design.times(steps)) + ridge * steps
+            return _products(self.matrices, steps) + ridge * steps
+
         steps, spent = solve_roughly(multiply, lambda at: at @ self.inverse, descents, INEXACT, 50)
         self.spent += max(spent - 4, 0)
         return steps
 
 
-def _products(matrices: Array, ridge: Array | float, vectors: Array) -> Array:
-    return np.asarray(matrices @ vectors[..., None])[..., 0] + ridge * vectors
+def _products(matrices: Array, vectors: Array) -> Array:
+    return np.asarray(matrices @ vectors[..., None])[..., 0]
 
 
 def _diagonals(matrices: Array) -> Array:

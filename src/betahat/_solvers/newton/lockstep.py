@@ -21,17 +21,19 @@ from betahat._solvers.newton.trail import Trail
 from betahat._solvers.problem import Problem, Start
 
 STEPS = 30
+MOST_AT_ONCE = 9  # penalties, past which the guesses are poor
 FOLD_GOAL, GOAL = 2e-7, 1e-13  # errors in η: for a score right to seven digits, and for a fit
 FOLD_SLOW, SLOW = 0.15, 0.03  # a Hessian is made afresh when a step is this much of the last
-QUICKEST = 0.05  # no step is believed to leave less error than this much of itself,
-QUADRATIC = 5  # or than this times its square, if it is Newton's own
-NEGLIGIBLE = 3e-9  # a step this short, from a fresh Hessian, leaves only rounding error
+# The error that a step leaves, as a part of it: at a first step, at the least, and for each unit of
+# its size if it is Newton's own.
+USUAL, QUICKEST, QUADRATIC = 0.3, 0.05, 5
+NEGLIGIBLE = 3e-9  # steps this short that stop shrinking, with a fresh Hessian, are rounding error
 
 
 class Lockstep:
     """It works on the free basis and the columns side by side, each scaled to length 1.
 
-    Each row of `points` is a *lane*: a fold, or else one of the penalties that are solved at once.
+    Each row of `points` is a *lane*: one fit, at one of the penalties that it solves at once.
     """
 
     def __init__(self, problem: Problem, loss: Loss, penalties: Array, start: Start) -> None:
@@ -46,14 +48,15 @@ class Lockstep:
         self.signed = (np.arange(len(self.l1)) >= self.free) & self.has_signs
         # Rounding error lets no column in, and one with no sign is always in.
         self.entry = np.where(self.signed, self.l1 * (1 + TOLERANCE / 4), -np.inf)
-        self.weights, self.ones = loss.counts * loss.root, np.linalg.norm(loss.root)
         self.is_plain = loss.offset is None and bool((loss.root == 1).all())
         first = self._scaled(np.hstack([start.free, start.coef]))
-        at_once = 1 if self.are_folds else min(problem.route.penalties_at_once, len(penalties))
+        at_once = min(max(problem.route.lanes // len(first), 1), MOST_AT_ONCE, len(penalties))
+        self.counts = loss.counts.repeat(at_once, axis=0) if self.are_folds else loss.counts
+        self.weights, self.ones = self.counts * loss.root, np.linalg.norm(loss.root)
         self.trail = Trail(np.append(start.penalty, penalties), first, at_once, self.signed)
         self.points = self.trail.lanes.reshape(-1, len(self.l1))
         self.sizes = np.full(self.trail.lanes.shape[:2], np.inf)  # of the last steps
-        self.hessians = Hessians(self.design, len(self.points))
+        self.hessians = Hessians(self.design, len(self.points), self.has_signs)
         self.tries, self.patience = np.zeros(len(first)), STEPS * problem.route.locksteps
 
     def advance(self, count: int) -> Array:
@@ -61,7 +64,7 @@ class Lockstep:
         trail, tries = self.trail, self.tries
         with np.errstate(all="ignore"):
             while (points := trail.take(count)) is None:
-                penalties, settled = trail.penalties(), np.zeros(self.sizes.shape, dtype=bool)
+                penalties, settled = trail.targets[trail.rounds], np.zeros(self.sizes.shape, bool)
                 if self.patience:
                     with suppress(ConvergenceError):
                         settled = self._step(penalties.reshape(-1, 1)).reshape(settled.shape)
@@ -88,9 +91,9 @@ class Lockstep:
             gradients = correlations - penalties * self.l2 * points
         excess = self.problem.strength(gradients) - penalties * self.entry
         excess[points != 0] = np.inf
-        fresh = hessians.review(points, correlations, excess > 0, self.has_signs)
+        fresh = hessians.review(points, correlations, excess > 0)
         if is_any_fresh := fresh.any():
-            curvatures = loss.family.variance_of(means) * loss.counts
+            curvatures = loss.family.variance_of(means) * self.counts
             hessians.refresh(excess, curvatures)
         places, columns = hessians.places, hessians.columns
         here, descents = points.take(places), gradients.take(places)
@@ -99,18 +102,19 @@ class Lockstep:
             signs = np.copysign(self.signed[columns], np.where(here, here, descents))
             descents = (descents - penalties * self.l1[columns] * signs) * live
         steps = hessians.steps(here, descents, signs, live, penalties * self.l2[columns])
-        sizes = np.sqrt(np.vecdot(steps, steps)) / self.ones
+        sizes = np.sqrt(np.vecdot(steps, steps)) / self.ones + 1e-300
         points.put(places, here + steps / np.maximum(sizes, 1.0)[:, None])
         rates = sizes / self.sizes.ravel()  # zero at a first step
         self.sizes.ravel()[:] = sizes
-        left = np.where(rates, np.maximum(2 * rates, QUICKEST), 2 * FOLD_SLOW)
+        left = np.where(rates, np.maximum(2 * rates, QUICKEST), USUAL)
         if is_any_fresh and not hessians.is_large:
             # By Cauchy–Schwarz, the step moved no column's correlation by more than this.
             reach = np.sqrt(np.abs(np.vecdot(steps, descents)) * curvatures.max(axis=1))
             excess.put(places[live], -np.inf)
             is_newtons = fresh & (excess.max(axis=1) < -reach)  # or a column may have entered
             left = np.where(is_newtons, np.minimum(left, QUADRATIC * sizes), left)
-        settled: Mask = (sizes * left <= self.goal) | (sizes <= NEGLIGIBLE * fresh)
+        is_noise = (sizes <= NEGLIGIBLE * fresh) & (rates > USUAL)
+        settled: Mask = (sizes * left <= self.goal) | is_noise
         if not self.are_folds:  # along dependent columns, steps are rounding error magnified
             squares = np.vecdot(descents, descents)
             settled |= squares <= np.vecdot(residuals, residuals) * TOLERANCE**2

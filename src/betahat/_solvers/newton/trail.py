@@ -30,11 +30,8 @@ class Trail:
         self.points = np.empty((len(firsts), len(padded), firsts.shape[1]))
         self.points[:, :memory] = firsts[:, None]
 
-    def penalties(self) -> Array:
-        """Of the lanes."""
-        return self.targets.take(self.rounds, axis=0)
-
     def last(self, path: int) -> Array:
+        """Its last point that is known."""
         point: Array = self.points[path, self.behind[self.rounds[path], -1]]
         return point
 

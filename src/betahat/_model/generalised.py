@@ -165,9 +165,9 @@ class GeneralisedModel(Model):
         return self.ridge.spectrum if applies and not problem.route.iterates else None
 
     def _follow(self, penalties: Array, start: Solution | None, dfs: bool) -> Iterator[Solution]:
-        loss = (
-            replace(self._loss, counts=np.ones((1, 1))) if self.settings.only_scored else self._loss
-        )
+        loss = self._loss
+        if self.settings.only_scored:  # as one fold that trains on every row
+            loss = replace(loss, counts=np.ones((1, len(loss.y))))
         return self._solve(loss, penalties, None if start is None else [start], dfs)
 
     def _solve(

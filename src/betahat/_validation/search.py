@@ -28,6 +28,7 @@ STRETCH, RIDGE_STRETCH = 3, 10
 FLAT = 1e-6  # a decade that changes the error by less than this fraction ends the path
 WORTHWHILE = 0.01  # of the least error; a fit that can improve by less has reached its limit
 EXACT = 1e-26  # of the first error; below this, rounding would choose the penalty
+ROUNDING = 1e-12  # errors this close, relatively, are equal
 DECADE = 10 ** (np.arange(1, 21) / 20)
 MOST_DECADES = 32  # by then the penalty is lost in rounding
 
@@ -55,13 +56,13 @@ class Curve:
 
     @property
     def best(self) -> int:
-        """The place of the least error; of the largest penalty, if several tie."""
-        return int(np.lexsort((-self.lams, self.errors))[0])
+        """The place of the least error; of the largest penalty, if several tie up to rounding."""
+        return self._largest_within(self.errors.min() * (1 + ROUNDING))
 
     @property
     def simplest(self) -> int:
         """The place of the largest penalty within one standard error of the least."""
-        return int(np.where(self.errors <= self.threshold, self.lams, -1).argmax())
+        return self._largest_within(self.threshold)
 
     @property
     def threshold(self) -> float:
@@ -70,6 +71,9 @@ class Curve:
     @property
     def has_risen(self) -> bool:
         return bool(self.errors[-1] > self.threshold)
+
+    def _largest_within(self, error: float) -> int:
+        return int(np.where(self.errors <= error, self.lams, -1).argmax())
 
     def then(self, other: Curve) -> Curve:
         path = Solution.stack([self.path, other.path])

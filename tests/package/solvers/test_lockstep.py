@@ -8,6 +8,7 @@ from scipy.special import expit, xlogy
 
 import betahat as bh
 from betahat._solvers.newton import lockstep, solve
+from betahat._validation.search import Curve
 from package import lasso_oracle as oracle
 from package.seeded import booleans, generators, given, one_of
 from package.solvers.test_families import families, outcomes, worst_violation
@@ -99,6 +100,22 @@ def test_the_order_and_units_of_columns_change_no_choice(family, search):
     one, two = (search(at, y, family=family, folds=4) for at in (X, other))
     assert_allclose([two.lam_min, two.lam_1se], [one.lam_min, one.lam_1se])
     assert_allclose(two.mse, one.mse, rtol=1e-9)
+
+
+@pytest.mark.parametrize("width", [40, 1500])
+@given(generators, examples=6)
+def test_columns_that_tie_in_a_fold_share_as_in_a_refit(width, rng):
+    X = (rng.random((30, width)) < 0.08) * 1.0
+    y, labels = np.arange(30) % 2, np.arange(30) % 5
+    lams, ones = np.geomspace(0.03, 0.003, 15), np.ones(30)
+    options = {"family": "binomial", "standardize": False}
+    cv = bh.lasso_cv(X, y, lams, folds=labels, **options)
+    assert_allclose(cv.mse, by_refits(X, y, lams, labels, 1, ones, 0 * ones, **options), rtol=5e-7)
+
+
+def test_rounding_does_not_choose_among_equal_errors():
+    errors = np.array([2, 1 + 4e-16, 1 + 2e-16, 1, 1 + 1e-9])
+    assert Curve(np.geomspace(1, 0.1, 5), None, errors, 0 * errors).best == 1
 
 
 @pytest.mark.parametrize("unit", [1e-8, 1e12])

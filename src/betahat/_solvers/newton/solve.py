@@ -18,6 +18,7 @@ from betahat._solvers.lasso.least_norm import least_norm
 from betahat._solvers.newton.iteration import Iterate, minimise, reweighted
 from betahat._solvers.newton.lockstep import Lockstep
 from betahat._solvers.newton.loss import Loss
+from betahat._solvers.newton.ties import doubtful_folds, shorten_fold
 from betahat._solvers.path import LONGEST, follow_path
 from betahat._solvers.problem import Batch, Problem, Solution, Start
 
@@ -43,30 +44,41 @@ def solve_newton(
         return
     longest = min(max(BATCH_ENTRIES // len(loss.y), 1), LONGEST)
     lockstep = Lockstep(problem, loss, penalties, start)
+    doubtful = doubtful_folds(problem, loss, lockstep.design)
     for part in np.split(penalties, range(longest, len(penalties), longest)):
-        solution, free = _solution(problem, loss, part, lockstep.advance(len(part)), count_dfs)
+        points = lockstep.advance(len(part))
+        solution, free = _finish(problem, loss, part, points, count_dfs, doubtful)
         yield copies.share(solution), free
 
 
 def _solve_batch(
     loss: Loss, count_dfs: bool, problem: Problem, penalties: Array, start: Start
 ) -> Batch:
-    points = Lockstep(problem, loss, penalties, start).advance(len(penalties))
-    solution, free = _solution(problem, loss, penalties, points, count_dfs)
+    lockstep, fits = Lockstep(problem, loss, penalties, start), len(start.coef)
+    points = lockstep.advance(len(penalties))
+    doubtful = doubtful_folds(problem, loss, lockstep.design)
+    solution, free = _finish(problem, loss, penalties, points, count_dfs, doubtful)
     fitted = free @ loss.free_basis.T + problem.design.times(solution.coefs)
-    residuals, _ = loss.derivatives(fitted.reshape(*points.shape[:2], -1))
-    last_free, last = np.split(points[-1], [free.shape[1]], axis=1)
+    residuals, _ = loss.derivatives(fitted.reshape(len(penalties), fits, -1))
+    last = points[-1, :, free.shape[1] :]
     kept = np.flatnonzero(last.any(axis=0))
-    return Batch(solution, residuals, kept, Start(penalties[-1], last[:, kept], last_free), free)
+    return Batch(solution, residuals, kept, Start(penalties[-1], last[:, kept], free[-fits:]), free)
 
 
-def _solution(
-    problem: Problem, loss: Loss, penalties: Array, points: Array, count_dfs: bool
+def _finish(
+    problem: Problem,
+    loss: Loss,
+    penalties: Array,
+    points: Array,
+    count_dfs: bool,
+    doubtful: list[int],
 ) -> tuple[Solution, Array]:
-    """And its coordinates in the free basis."""
+    """The solution, and its coordinates in the free basis."""
     if loss.counts.ndim == 1:
         solution = _certify(problem, loss, penalties, points[:, 0], count_dfs)
         return solution, points[:, 0, : loss.free_basis.shape[1]]
+    for fold in doubtful:
+        shorten_fold(problem, loss, penalties, points, fold)
     free, coefs = np.split(np.concatenate(points), [loss.free_basis.shape[1]], axis=1)
     return Solution.of(penalties.repeat(len(loss.counts)), np.arange(coefs.shape[1]), coefs), free
 

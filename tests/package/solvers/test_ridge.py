@@ -164,6 +164,16 @@ def test_generalised_cross_validation(shape):
         assert mse == pytest.approx(squares / (1 - np.trace(inverse @ gram) / len(y)) ** 2, 1e-9)
 
 
+@given(generators, examples=3)
+def test_leave_one_out_on_wide_fingerprints_with_repeated_rows(rng):
+    X, y = (rng.random((60, 1200)) < 0.1) * 1.0, rng.standard_normal(60)
+    X[20:30], X[30:40] = X[:10], X[10:20]
+    X[30:40, :10] += np.eye(10)  # nearly repeated, which makes the design ill-conditioned
+    lams = [100, 1e-2, 1e-7]
+    errors = refitted_errors(X, y, lams, np.ones(60))
+    assert_entries(bh.ridge_cv(X, y, lams, standardize=False).mse, errors.mean(axis=0), 1e-9)
+
+
 def test_leave_one_out_across_blocks_of_rows():
     rng = np.random.default_rng(7)
     X, y = troublesome(rng, 40_000, 9)

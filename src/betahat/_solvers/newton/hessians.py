@@ -131,8 +131,10 @@ class Hessians:
                 return design.correlate(self.curvatures * design.times(steps)) + ridge * steps
             return _products(self.matrices, steps) + ridge * steps
 
-        steps, spent = solve_roughly(multiply, lambda at: at @ self.inverse, descents, INEXACT, 50)
-        self.spent += max(spent - 4, 0)
+        # With so few rows, a little of the gradient may stand for much of the step.
+        part, usual = (INEXACT / 10, 6) if self.is_implicit else (INEXACT, 4)
+        steps, spent = solve_roughly(multiply, lambda at: at @ self.inverse, descents, part, 50)
+        self.spent += max(spent - usual, 0)
         return steps
 
 

@@ -13,6 +13,7 @@ from betahat._design.dense import DenseDesign
 from betahat._design.geometry import Geometry
 from betahat._design.rows import Rows, Source
 from betahat._model.model import Model
+from betahat._model.prepare import FLOOR
 from betahat._model.settings import Settings
 from betahat._solvers.newton.families import Family
 from betahat._solvers.newton.iteration import Iterate
@@ -124,11 +125,14 @@ class GeneralisedModel(Model):
         self, lams: Array, counts: Array, starts: list[Solution] | None
     ) -> Iterator[list[Solution]]:
         """As `follow`, for folds: each row of `counts` is how often one trains on each row."""
+        problem = self._at_null
+        if self.settings.standardize and self.settings.penalty.l1:
+            problem = replace(problem, scales=self._fold_scales(counts))
         if self.settings.penalty.on_mean:  # so that the folds share one penalty
             weights = self.prepared.centred.root**2
             counts = counts * (weights.sum() / (counts @ weights))[:, None]
         loss, folds, done = replace(self._loss, counts=counts), len(counts), 0
-        for solution in self._solve(loss, lams * self.prepared.per_lam, starts, dfs=False):
+        for solution in self._solve(problem, loss, lams * self.prepared.per_lam, starts, dfs=False):
             solved = lams[done : done + len(solution) // folds]
             yield [replace(solution[fold::folds], penalties=solved) for fold in range(folds)]
             done += len(solved)
@@ -136,6 +140,19 @@ class GeneralisedModel(Model):
     def unpenalised_rank(self) -> int:
         """Of the columns with no penalty. Raises `SeparationError` if they have no fit."""
         return len(self._null_fit.free)
+
+    def _fold_scales(self, counts: Array) -> Array:
+        """Each fold's scale for each penalised column, as a multiple of that of all the rows."""
+        centred = self.rows.centre(True)
+        shares = counts / (counts @ centred.root**2)[:, None]
+        means, squares = np.zeros((2, len(counts), len(centred.norms)))
+        for part, block in centred.design.row_blocks():
+            means += (shares[:, part] * centred.root[part]) @ block
+            squares += shares[:, part] @ block**2
+        whole = centred.spreads**2
+        ratios = np.divide(squares - means**2, whole, out=np.ones(means.shape), where=whole > 0)
+        scales: Array = np.sqrt(ratios.clip(FLOOR**2))
+        return scales[:, self.prepared.columns]
 
     @cached_property
     def _loss(self) -> Loss:
@@ -168,12 +185,17 @@ class GeneralisedModel(Model):
         loss = self._loss
         if self.settings.only_scored:  # as one fold that trains on every row
             loss = replace(loss, counts=np.ones((1, len(loss.y))))
-        return self._solve(loss, penalties, None if start is None else [start], dfs)
+        return self._solve(self._at_null, loss, penalties, None if start is None else [start], dfs)
 
     def _solve(
-        self, loss: Loss, penalties: Array, starts: list[Solution] | None, dfs: bool
+        self,
+        problem: Problem,
+        loss: Loss,
+        penalties: Array,
+        starts: list[Solution] | None,
+        dfs: bool,
     ) -> Iterator[Solution]:
-        problem, span = self._at_null, self._row_span
+        span = self._row_span
         start = self._start(starts, len(np.atleast_2d(loss.counts)))
         if span is not None:
             assert span.left is not None

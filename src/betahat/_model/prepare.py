@@ -18,6 +18,8 @@ from betahat._design.unpenalised import Unpenalised, project_out
 from betahat._model.settings import Settings
 from betahat._solvers.problem import Problem, Solution, Start
 
+FLOOR = 0.5  # of the whole data's scale, below which a lasso's fold may not take its own
+
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
@@ -66,7 +68,8 @@ class Prepared:
 
 def prepare(source: Source, settings: Settings) -> Prepared:
     penalty, units = settings.penalty, source.units
-    scale, measure = settings.scale, settings.standardize and settings.scale is None
+    scale = settings.scale
+    measure = settings.standardize and (scale is None or bool(penalty.l1))
     # This takes a copy of the data, so it comes before the copy that is kept.
     spreads = source.centre(True).spreads if measure and not settings.intercept else None
     centred = source.centre(settings.intercept)
@@ -74,7 +77,7 @@ def prepare(source: Source, settings: Settings) -> Prepared:
     if measure and spreads is not None:
         # Without an intercept, a constant column is scaled by its size.
         sizes = spreads if settings.intercept else np.where(spreads, spreads, centred.spreads)
-        scale = np.where(sizes, sizes, 1.0)
+        scale = np.where(sizes, sizes, 1.0) if scale is None else np.maximum(sizes, FLOOR * scale)
     elif scale is None:
         scale = 1 / units.x
     weights = scale if settings.factors is None else settings.factors * scale

@@ -49,5 +49,5 @@ class Settings:
     factors: Array | None = None  # multiply each column's penalty
     positive: bool = False
     family: Family | None = None  # None for least squares
-    scale: Array | None = None  # to standardise by, in place of the rows' own spreads
+    scale: Array | None = None  # the whole data's, if these rows are a fold: see `prepare`
     only_scored: bool = False  # if so, a family's fits may stop as a fold's do

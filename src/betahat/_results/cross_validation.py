@@ -204,7 +204,7 @@ class CrossValidation(Frozen):
         if at_bottom and self._separated:
             return SEPARATED
         if at_bottom and (self._searched or not lams.min()):
-            return "The error is least with no penalty at all."
+            return "The error is as low with no penalty at all."
         if at_bottom:
             return "The least error is at the smallest penalty given: try smaller ones."
         advice = ": try larger ones" if self.fit.df else ""

@@ -117,9 +117,10 @@ def lasso_cv(
 ) -> CrossValidation:
     """Choose the penalty of `lasso`, or of `elastic_net`, by K-fold cross-validation.
 
-    Each fold has its own intercept. The columns' scales and the fills for missing values never see
-    y, and are learnt once. A binomial or Poisson model is scored by its deviance. Arguments that
-    are not listed here are those of `lasso`.
+    Each fold has its own intercept and its own scales, but no scale is under half that of all the
+    rows, so that one far value cannot choose the penalty. The fills for missing values never see y,
+    and are learnt once. A binomial or Poisson model is scored by its deviance. Arguments that are
+    not listed here are those of `lasso`.
 
     A table of binomial counts, as shares or as a weighted row for each outcome, is held out "by
     cell", or if it has under 20 cells or only categories, "by trial". `scheme` says which.

@@ -49,7 +49,8 @@ def follow_path(
 ) -> Iterator[Batch]:
     """The descending penalties, a batch at a time. `residuals` are at the start, one row a fit."""
     fits, kept = len(residuals), _in_use(start.coef)
-    trend = problem.design.correlate(residuals) / problem.l1
+    l1 = np.atleast_2d(problem.of_folds(slice(None)).l1)
+    trend = problem.design.correlate(residuals) / l1
     top = start.penalty if kept.size else max(float(problem.strength(trend).max()), penalties[0])
     here = Checkpoint(top, residuals / top, trend / top)
     start = replace(start, penalty=top, coef=start.coef[..., kept])
@@ -64,9 +65,9 @@ def follow_path(
             padded = replace(start, coef=np.concatenate([start.coef, zeros], axis=-1))
             batch = solve(problem.take(columns), stops, padded)
             duals = batch.residuals.reshape(len(stops), fits, -1) / stops[:, None, None]
-            ratios = problem.design.correlate(duals[-1]) / problem.l1
+            ratios = problem.design.correlate(duals[-1]) / l1
             there = Checkpoint(float(stops[-1]), duals[-1], ratios)
-            if not (missed := _violators(problem, columns, duals, here, there)).size:
+            if not (missed := _violators(problem, l1, columns, duals, here, there)).size:
                 break
             priority = problem.strength(there.ratios).max(axis=0)
             priority[missed] += 1
@@ -112,19 +113,20 @@ def _grow(columns: Index, settled: Index, priority: Array, spare: int) -> Index:
 
 
 def _violators(
-    problem: Problem, inside: Index, duals: Array, first: Checkpoint, last: Checkpoint
+    problem: Problem, l1: Array, inside: Index, duals: Array, first: Checkpoint, last: Checkpoint
 ) -> Index:
     """The columns outside the working set that enter, or are tied, at one of these duals."""
     line, away = last.dual - first.dual, duals - first.dual
     along = np.vecdot(away, line) / (np.vecdot(line, line) + 1e-300)
     away -= along.clip(0, 1)[..., None] * line
     radius = np.sqrt(np.vecdot(away, away).max())
-    largest = np.maximum(problem.strength(first.ratios), problem.strength(last.ratios)).max(axis=0)
-    largest += radius * problem.norms / problem.l1
+    largest = np.maximum(problem.strength(first.ratios), problem.strength(last.ratios))
+    largest = (largest + radius * problem.norms / l1).max(axis=0)
     largest[inside] = 0
-    doubtful, duals = np.flatnonzero(largest >= TIED), np.concatenate(duals)
+    doubtful, rows = np.flatnonzero(largest >= TIED), np.concatenate(duals)
     if len(doubtful) > len(largest) / 2:
-        strongest = problem.strength(problem.design.correlate(duals)).max(axis=0)[doubtful]
+        correlations = problem.design.correlate(rows)[:, doubtful]
     else:
-        strongest = problem.strength(problem.design.take(doubtful).correlate(duals)).max(axis=0)
-    return np.extract(strongest >= TIED * problem.l1[doubtful], doubtful)
+        correlations = problem.design.take(doubtful).correlate(rows)
+    strongest = problem.strength(correlations).reshape(*duals.shape[:2], len(doubtful)).max(axis=0)
+    return np.extract((strongest >= TIED * l1[:, doubtful]).any(axis=0), doubtful)

@@ -33,6 +33,7 @@ class Problem:
     l2: Array
     mix: float = 0.0  # the ridge term for each unit of ℓ₁: (1 − l1_ratio) / l1_ratio
     positive: bool = False  # whether β ≥ 0 is required
+    scales: Array | None = None  # for folds: multipliers of `l1` and of √l2, one row each
 
     @property
     def has_signs(self) -> bool:
@@ -49,9 +50,17 @@ class Problem:
             return self
         design, norms = self.design.take(columns), self.norms[columns]
         rounding, l1, l2 = self.rounding[columns], self.l1[columns], self.l2[columns]
+        scales = None if self.scales is None else self.scales[:, columns]
         return Problem(
-            design, self.y, norms, self.y_norm, rounding, l1, l2, self.mix, self.positive
+            design, self.y, norms, self.y_norm, rounding, l1, l2, self.mix, self.positive, scales
         )
+
+    def of_folds(self, folds: int | Index | slice) -> Problem:
+        """With the weights of one fold, or with a row of them for each of several."""
+        if self.scales is None:
+            return self
+        scales = self.scales[folds]
+        return replace(self, l1=self.l1 * scales, l2=self.l2 * scales**2, scales=None)
 
     def compressed(self) -> Problem:
         """The same problem on a dense design with no more rows than it needs."""

@@ -1,8 +1,11 @@
 """Held-out error, by refitting on each fold's training rows.
 
-Each fold is a `Model` of its own training rows, standardised by the spreads of all the rows. Those
-use no y. A fold's own would miss a far value among its test rows, and so magnify its error that it
-alone would choose the penalty.
+Each fold is a `Model` of its own training rows. Ridge's folds are standardised by the spreads of
+all the rows, which use no y. A fold's own would miss a far value among its test rows, and so
+magnify its error that it alone would choose the penalty.
+
+A lasso's folds take their own spreads, but at least half of those. Of two columns that agree on the
+training rows, all the rows' spreads would make it drop the one that a test row needs.
 """
 
 from __future__ import annotations

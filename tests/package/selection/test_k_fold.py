@@ -17,12 +17,17 @@ def problem(n, p, noise=1.0):
 
 
 def refit(path, X, y, weights, splits, standardize=True, **options):
-    if standardize:  # by the spreads of all the rows
-        X = X / np.sqrt(np.diag(np.cov(X.T, aweights=weights, ddof=0)))
+    def spreads(rows):
+        return np.sqrt(np.diag(np.cov(X[rows].T, aweights=weights[rows], ddof=0)))
+
     errors, totals, options = [], [], options | {"standardize": False}
     for train, test in splits:
-        fits = path(X[train], y[train], LAMS, weights=weights[train], **options)
-        errors.append(np.average((y[test, None] - fits.predict(X[test])) ** 2, 0, weights[test]))
+        scale = spreads(slice(None)) if standardize else 1
+        if standardize and path is bh.lasso_path:
+            scale = np.maximum(spreads(train), scale / 2)
+        Z = X / scale
+        fits = path(Z[train], y[train], LAMS, weights=weights[train], **options)
+        errors.append(np.average((y[test, None] - fits.predict(Z[test])) ** 2, 0, weights[test]))
         totals.append(weights[test].sum())
     mse = np.average(errors, 0, totals)
     return mse, np.sqrt(np.average((errors - mse) ** 2, 0, totals) / (len(splits) - 1))
@@ -47,6 +52,23 @@ def test_labelled_folds_equal_refits(cv, path, shape, intercept, standardize):
     assert_allclose(
         result.path.coefs, path(X, y, LAMS, weights=weights, **options).coefs, atol=1e-10
     )
+
+
+@pytest.mark.parametrize("family", ["gaussian", "binomial", "poisson"])
+@pytest.mark.parametrize("ratio", [1, 0.5])
+@pytest.mark.parametrize("width", [3, 450])
+def test_a_held_out_row_does_not_decide_between_a_level_and_its_sublevel(family, ratio, width):
+    rng, rows = np.random.default_rng(width), np.arange(80)
+    X = np.column_stack([rows < 12, rows < 11, rng.uniform(size=(80, width))])
+    y = (rng.random(80) < np.where(rows < 12, 0.95, 0.2)) * 1.0
+    weights, labels = rng.uniform(1, 2, 80), rows % 4
+    options = {"family": family, "l1_ratio": ratio}
+    cv = bh.lasso_cv(X, y, np.geomspace(0.1, 0.04, 5), folds=labels, weights=weights, **options)
+    for test in (labels == label for label in range(4)):
+        refitted = bh.lasso_path(
+            X[~test], y[~test], [cv.lam_min], weights=weights[~test], **options
+        )
+        assert_allclose(cv.predictions[test], refitted[0].predict(X[test]), rtol=1e-5)
 
 
 def test_train_and_test_pairs_equal_refits():

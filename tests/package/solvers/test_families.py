@@ -253,11 +253,11 @@ def test_an_exposure_in_place_of_its_logarithm_is_refused():
 
 def test_cross_validation_scores_the_deviance_of_refits():
     _, X, y = problem("binomial")
-    labels, predictions, Z = np.arange(120) % 3, np.empty(120), X / X.std(axis=0)
+    labels, predictions = np.arange(120) % 3, np.empty(120)
     for fold in range(3):
         train = labels != fold
-        fit = bh.lasso(Z[train], y[train], 0.02, family="binomial", standardize=False)
-        predictions[~train] = fit.predict(Z[~train])
+        fit = bh.lasso(X[train], y[train], 0.02, family="binomial")
+        predictions[~train] = fit.predict(X[~train])
     cv = bh.lasso_cv(X, y, [0.02], folds=labels, family="binomial")
     assert_allclose(cv.predictions, predictions)
     assert_allclose(cv.mse, 2 * metrics.log_loss(y, predictions))

@@ -40,21 +40,23 @@ class Lockstep:
         self.problem, self.loss, self.free = problem, loss, loss.free_basis.shape[1]
         self.are_folds, self.has_signs = loss.counts.ndim > 1, problem.has_signs
         self.goal, self.slow = (FOLD_GOAL, FOLD_SLOW) if self.are_folds else (GOAL, SLOW)
-        lengths, zeros = np.where(problem.norms, problem.norms, 1.0), np.zeros(self.free)
+        lengths = np.where(problem.norms, problem.norms, 1.0)
         self.design, self.loadings = problem.design.beside(loss.free_basis, lengths)
-        self.lengths = np.append(zeros + 1, lengths)
-        self.l1 = np.append(zeros, problem.l1 / lengths)
-        self.l2 = np.append(zeros, problem.mix * problem.l2 / lengths / lengths)
-        self.signed = (np.arange(len(self.l1)) >= self.free) & self.has_signs
-        # Rounding error lets no column in, and one with no sign is always in.
-        self.entry = np.where(self.signed, self.l1 * (1 + TOLERANCE / 4), -np.inf)
+        self.lengths = np.append(np.ones(self.free), lengths)
         self.is_plain = loss.offset is None and bool((loss.root == 1).all())
         first = self._scaled(np.hstack([start.free, start.coef]))
         at_once = min(max(problem.route.lanes // len(first), 1), MOST_AT_ONCE, len(penalties))
         self.counts = loss.counts.repeat(at_once, axis=0) if self.are_folds else loss.counts
         self.weights, self.ones = self.counts * loss.root, np.linalg.norm(loss.root)
+        fits = np.arange(len(first)).repeat(at_once)  # of the lanes
+        own, (self.l1, self.l2) = problem.of_folds(fits), np.zeros((2, len(fits), first.shape[1]))
+        self.l1[:, self.free :] = own.l1 / lengths
+        self.l2[:, self.free :] = problem.mix * own.l2 / lengths / lengths
+        self.signed = (np.arange(first.shape[1]) >= self.free) & self.has_signs
+        # Rounding error lets no column in, and one with no sign is always in.
+        self.entry = np.where(self.signed, self.l1 * (1 + TOLERANCE / 4), -np.inf)
         self.trail = Trail(np.append(start.penalty, penalties), first, at_once, self.signed)
-        self.points = self.trail.lanes.reshape(-1, len(self.l1))
+        self.points = self.trail.lanes.reshape(self.l1.shape)
         self.sizes = np.full(self.trail.lanes.shape[:2], np.inf)  # of the last steps
         self.hessians = Hessians(self.design, len(self.points), self.has_signs)
         self.tries, self.patience = np.zeros(len(first)), STEPS * problem.route.locksteps
@@ -95,13 +97,13 @@ class Lockstep:
         if is_any_fresh := fresh.any():
             curvatures = loss.family.variance_of(means) * self.counts
             hessians.refresh(excess, curvatures)
-        places, columns = hessians.places, hessians.columns
+        places = hessians.places
         here, descents = points.take(places), gradients.take(places)
         live, signs = excess.take(places) > 0, None
         if self.has_signs:
-            signs = np.copysign(self.signed[columns], np.where(here, here, descents))
-            descents = (descents - penalties * self.l1[columns] * signs) * live
-        steps = hessians.steps(here, descents, signs, live, penalties * self.l2[columns])
+            signs = np.copysign(self.signed[hessians.columns], np.where(here, here, descents))
+            descents = (descents - penalties * self.l1.take(places) * signs) * live
+        steps = hessians.steps(here, descents, signs, live, penalties * self.l2.take(places))
         sizes = np.sqrt(np.vecdot(steps, steps)) / self.ones + 1e-300
         points.put(places, here + steps / np.maximum(sizes, 1.0)[:, None])
         rates = sizes / self.sizes.ravel()  # zero at a first step
@@ -124,8 +126,9 @@ class Lockstep:
     def _rescue(self, fit: int, penalty: float, guess: Array) -> Array:
         self.hessians.stale[:] = True
         loss = replace(self.loss, counts=self.loss.counts[fit]) if self.are_folds else self.loss
-        here = Iterate(self.problem, loss, penalty, self._unscaled(guess))
-        return self._scaled(minimise(self.problem, loss, here).point)
+        problem = self.problem.of_folds(fit)
+        here = Iterate(problem, loss, penalty, self._unscaled(guess))
+        return self._scaled(minimise(problem, loss, here).point)
 
     def _scaled(self, points: Array) -> Array:
         scaled = points * self.lengths

@@ -27,7 +27,8 @@ def doubtful_folds(problem: Problem, loss: Loss, design: Design) -> list[int]:
     if loss.counts.ndim == 1 or problem.mix:
         return []
     # With continuous columns, a lasso's solution is unique (Tibshirani, 2013).
-    changes = np.diff(np.sort(design.dense(slice(SAMPLE)), axis=0), axis=0) > 1e-9
+    sample = design.dense(slice(SAMPLE)) / loss.root[:SAMPLE, None]
+    changes = np.diff(np.sort(sample, axis=0), axis=0) > 1e-9
     if np.count_nonzero(changes.sum(axis=0)[loss.free_basis.shape[1] :] < SAMPLE / 2) < 2:
         return []
     (rows, width), folds = design.shape, len(loss.counts)
@@ -41,7 +42,7 @@ def doubtful_folds(problem: Problem, loss: Loss, design: Design) -> list[int]:
 
 def shorten_fold(problem: Problem, loss: Loss, penalties: Array, points: Array, fold: int) -> None:
     """In place. The points are by penalty, and then by fold."""
-    loss = replace(loss, counts=loss.counts[fold])
+    problem, loss = problem.of_folds(fold), replace(loss, counts=loss.counts[fold])
     found = Iterate(problem, loss, penalties[:, None], points[:, fold])
     # A tied column misses its bound by about as much as the active ones miss theirs.
     missed = np.abs(np.abs(found.correlations) / (found.penalty * problem.l1) - 1)

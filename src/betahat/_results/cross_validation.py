@@ -49,6 +49,8 @@ class CrossValidation(Frozen):
         mse: The weighted mean squared error of all held-out predictions, at each penalty. For a
             binomial or Poisson model it is their mean deviance.
         se: Its standard error, from the spread of the folds' errors; NaN with a single split.
+            It serves to choose `lam_1se`. Stratified folds all hold the same share of events, so
+            for a rare outcome it understates how far the error would vary between samples.
         path: The fits to all the data, at each penalty.
         fit: The fit to all the data at `lam_min`.
         fit_1se: The fit to all the data at `lam_1se`.
@@ -199,6 +201,8 @@ class CrossValidation(Frozen):
             return FEW_FOLDS
         if self._searched and (at_top or not self.fit.df):
             return "The emptiest fit does best: no gain from the penalised columns was found."
+        if self.fit.df and not (self.fit_1se.df or at_top or at_bottom):
+            return "The empty fit is within one standard error of the best: the gain may be chance."
         if lams.min() == lams.max() or not (at_top or at_bottom):
             return ""
         if at_bottom and self._separated:

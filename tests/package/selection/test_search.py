@@ -115,6 +115,10 @@ def test_the_printout_names_the_scheme_the_standard_error_and_any_edge():
     assert "with no penalty at all" in words(bh.ridge_cv(X, X.sum(axis=1), [0, 1]))
     assert "try smaller" in words(bh.lasso_cv(X, y, [100, 50], penalty_factors=np.arange(6)))
     assert "try smaller" in words(bh.lasso_cv(X, y, [100, 50]))
+    faint = bh.lasso_cv(X, bh.ols(X, y).residuals + 0.35 * X[:, 0])
+    assert faint.fit.df > 0 == faint.fit_1se.df
+    assert faint.mse[0] <= faint.mse.min() + faint.se[faint.mse.argmin()]
+    assert "The empty fit is within one standard error" in words(faint)
     assert "no gain from the penalised columns" in words(
         bh.lasso_cv(X[:, 2:], bh.ols(X, y).residuals)
     )

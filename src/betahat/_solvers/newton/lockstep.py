@@ -23,6 +23,7 @@ from betahat._solvers.problem import Problem, Start
 STEPS = 30
 MOST_AT_ONCE = 9  # penalties, past which the guesses are poor
 FOLD_GOAL, GOAL = 2e-7, 1e-13  # errors in η: for a score right to seven digits, and for a fit
+FOLD_FLAT = 1e-10  # a gradient this small beside the residual is zero, for a score
 FOLD_SLOW, SLOW = 0.15, 0.03  # a Hessian is made afresh when a step is this much of the last
 # The error that a step leaves, as a part of it: at a first step, at the least, and for each unit of
 # its size if it is Newton's own.
@@ -40,6 +41,7 @@ class Lockstep:
         self.problem, self.loss, self.free = problem, loss, loss.free_basis.shape[1]
         self.are_folds, self.has_signs = loss.counts.ndim > 1, problem.has_signs
         self.goal, self.slow = (FOLD_GOAL, FOLD_SLOW) if self.are_folds else (GOAL, SLOW)
+        self.flat = FOLD_FLAT if self.are_folds else TOLERANCE
         lengths = np.where(problem.norms, problem.norms, 1.0)
         self.design, self.loadings = problem.design.beside(loss.free_basis, lengths)
         self.lengths = np.append(np.ones(self.free), lengths)
@@ -116,10 +118,9 @@ class Lockstep:
             is_newtons = fresh & (excess.max(axis=1) < -reach)  # or a column may have entered
             left = np.where(is_newtons, np.minimum(left, QUADRATIC * sizes), left)
         is_noise = (sizes <= NEGLIGIBLE * fresh) & (rates > USUAL)
-        settled: Mask = (sizes * left <= self.goal) | is_noise
-        if not self.are_folds:  # along dependent columns, steps are rounding error magnified
-            squares = np.vecdot(descents, descents)
-            settled |= squares <= np.vecdot(residuals, residuals) * TOLERANCE**2
+        # Along dependent columns, steps are rounding error magnified, so the gradient decides.
+        is_flat = np.vecdot(descents, descents) <= np.vecdot(residuals, residuals) * self.flat**2
+        settled: Mask = (sizes * left <= self.goal) | is_noise | is_flat
         hessians.stale = (rates > self.slow) & ~settled
         return settled
 

@@ -35,6 +35,7 @@ def measure(multiple: float = MULTIPLE) -> dict[str, float]:
         "distributed.worker.memory.target": False,
         "distributed.worker.memory.spill": False,
         "distributed.worker.memory.pause": False,  # with nothing to spill, it would never resume
+        "distributed.scheduler.allowed-failures": 0,  # a restart would hide a worker's peak
     }
     with (
         dask.config.set(in_memory),

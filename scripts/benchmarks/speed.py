@@ -7,6 +7,7 @@ It takes about 15 minutes. Given words, it runs only the rows whose label has th
 the others as they were recorded. The labels begin with `table`, `task`, `everyday` or `setting`.
 """
 
+import json
 import os
 import platform
 import subprocess
@@ -28,7 +29,7 @@ from tqdm import tqdm
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import betahat as bh
-from benchmarks import everyday, in_r, larger_than_memory, record, tables
+from benchmarks import everyday, in_r, record, tables
 from benchmarks.record import Row
 from benchmarks.routes import Case, Route
 from benchmarks.tasks import Task, growth_tasks, main_tasks, variant_tasks
@@ -150,6 +151,12 @@ def start_up_seconds(statement: str) -> float:
     return round(min(float(subprocess.check_output(command, env=env)) for _ in range(15)), 4)
 
 
+def run_larger_than_memory() -> Row:
+    """As a program of its own, since each worker imports whatever the main program does."""
+    program = Path(__file__).with_name("larger_than_memory.py")
+    return dict(json.loads(subprocess.check_output([sys.executable, program])))
+
+
 def hardware() -> str:
     cpuinfo = Path("/proc/cpuinfo")
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
@@ -175,7 +182,7 @@ def measurements() -> dict[str, Callable[[], Row]]:
         rows[f"task: {task.name}, {task.workload} {task.variant}".strip()] = partial(run_task, task)
     rows |= {f"everyday: {name}": partial(run_everyday, name) for name in everyday.PAIRS}
     rows["setting: imports"] = lambda: {name: start_up_seconds(at) for name, at in START_UP.items()}
-    rows["setting: larger than memory"] = larger_than_memory.measure
+    rows["setting: larger than memory"] = run_larger_than_memory
     return rows
 
 

@@ -19,7 +19,7 @@ from betahat._linalg.triangular import inverse_root
 DAMPING = 1e-10  # of the diagonal, so that dependent columns can be solved for
 CHEAP = 2**15  # a Hessian is small if its columns, and 16 more for the weights, have fewer entries
 ENTRANTS = 4  # to a small one, in a step, besides one for every four that are in
-FEW_COLUMNS = 100  # with more, an update costs more than it saves, and steps are iterated
+FEW_COLUMNS = 100  # a Hessian with more is large, and its steps are iterated
 INEXACT = 0.01  # the part of the gradient that iteration may leave
 PATIENCE = 16  # its needless steps, after which it gives up or mends its preconditioner
 
@@ -57,7 +57,7 @@ class Hessians:
         if self.stale.all():
             self.columns = np.empty((lanes, count), dtype=np.intp)
             self.matrices = np.empty((lanes, count, count))
-        elif not self.is_large:
+        elif not self.is_large or 10 * count**2 < self.design.stored:  # cheap beside a step
             self._update(points - self.last[0], self.last[1] - correlations)
         self.last = points.copy(), correlations
         return self.stale

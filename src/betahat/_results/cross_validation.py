@@ -31,8 +31,8 @@ from betahat._results.wild import ROUNDING, blame, find_wild, link, losses_of
 
 TIE = 1 + 1e-6  # errors within this ratio count as equal
 FEW_FOLDS = (
-    "Huge errors in a few folds ruled out a penalty that would halve the error in most. Look for a "
-    "row far from the rest."
+    "Large errors in a few folds ruled out a penalty that does much better in the others. Look "
+    "for a row far from the rest."
 )
 NO_ROWS = "{} needs the rows, and a fit to a Dask array keeps none"
 SEPARATED = (
@@ -47,7 +47,9 @@ class CrossValidation(Frozen):
 
     Attributes:
         mse: The weighted mean squared error of all held-out predictions, at each penalty. For a
-            binomial or Poisson model it is their mean deviance.
+            binomial or Poisson model it is their mean deviance. It serves to choose the penalty.
+            The folds' scales have seen every row of X, so it can miss most of the error on a row
+            far from the rest. To report an error, use `compare`.
         se: Its standard error, from the spread of the folds' errors; NaN with a single split.
             It serves to choose `lam_1se`. Stratified folds all hold the same share of events, so
             for a rare outcome it understates how far the error would vary between samples.

@@ -40,4 +40,4 @@ def blame(rows: Sequence[int], error: str) -> str:
     if not rows:
         return ""
     subject = f"Rows {listing(rows)} give" if len(rows) > 1 else f"Row {rows[0]} alone gives"
-    return f"{subject} most of {error}: look there for a mistake or a far value."
+    return f"{subject} most of {error}: look there for a mistake, a far value or a rare level."

@@ -65,7 +65,8 @@ def ridge_cv(
     row's leverage by the mean. Any other `folds`, and the other arguments, are as for `lasso_cv`.
 
     Leave-one-out equals n refits, each without one row (with all of its weight) and each with
-    its own intercept. Such a result keeps a copy of the rows, for `interval`.
+    its own intercept. They, and K-fold's, are standardised by the spreads of all the rows.
+    A leave-one-out result keeps a copy of the rows, for `interval`.
 
     Examples:
         >>> import betahat as bh
@@ -118,9 +119,9 @@ def lasso_cv(
     """Choose the penalty of `lasso`, or of `elastic_net`, by K-fold cross-validation.
 
     Each fold has its own intercept and its own scales, but no scale is under half that of all the
-    rows, so that one far value cannot choose the penalty. The fills for missing values never see y,
-    and are learnt once. A binomial or Poisson model is scored by its deviance. Arguments that are
-    not listed here are those of `lasso`.
+    rows, which limits the sway of one far value. The fills for missing values never see y, and are
+    learnt once. A binomial or Poisson model is scored by its deviance. Arguments that are not
+    listed here are those of `lasso`.
 
     A table of binomial counts, as shares or as a weighted row for each outcome, is held out "by
     cell", or if it has under 20 cells or only categories, "by trial". `scheme` says which.

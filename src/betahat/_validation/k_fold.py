@@ -38,6 +38,7 @@ KEPT_ENTRIES = 2**23
 # A family's folds are stepped together, at most so many at once, and with so many entries in all
 # in their residuals or their Hessians.
 MOST_TOGETHER, TOGETHER_ENTRIES = 20, 2**21
+FEW = 3  # folds, at most, that are said to overrule the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,9 +129,13 @@ class KFold:
         return HeldOut(rows, np.concatenate(predictions), folds, fits)
 
     def overrules_most(self, lam: float) -> bool:
-        """Whether some other penalty has under half this one's error in most of the folds."""
-        halved = np.array(list(self._scored.values())) < self._scored[lam] / 2
-        return bool((halved.mean(axis=1) > 0.5).any())
+        """Whether, without a few folds, another penalty's error is a fifth less for each."""
+        own, others = self._scored[lam], np.array(list(self._scored.values()))
+        ranked = np.argsort((others - own) * self.weights)  # last, the folds most against each
+        sums = np.take_along_axis(others * self.weights, ranked, axis=1).cumsum(axis=1)
+        own_sums = (own * self.weights)[ranked].cumsum(axis=1)
+        few = np.arange(1, min(FEW, (len(own) - 1) // 2) + 1)
+        return bool((sums[:, -1 - few] < 0.8**few * own_sums[:, -1 - few]).any())
 
     @cached_property
     def _fold_settings(self) -> Settings:

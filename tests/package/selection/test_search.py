@@ -51,8 +51,30 @@ def test_a_logistic_search_stops_sooner_and_chooses_the_same():
 def test_the_printout_says_when_a_few_folds_overrule_the_rest():
     stray, clear = X.copy(), 9 * X[:, 0] + y
     stray[0, 1] = 9999
-    assert "Huge errors" not in words(bh.ridge_cv(X, clear, folds=10, standardize=False))
-    assert "Huge errors" in words(bh.ridge_cv(stray, clear, folds=10, standardize=False))
+    assert "Large errors" not in words(bh.ridge_cv(X, clear, folds=10, standardize=False))
+    assert "Large errors" in words(bh.ridge_cv(stray, clear, folds=10, standardize=False))
+    stray[1:3, 2:4] = 9999 * np.eye(2)
+    three_folds = bh.ridge_cv(stray, clear, folds=np.arange(90) % 10, standardize=False)
+    assert "Large errors" in words(three_folds)
+
+
+def test_a_far_value_that_empties_the_model_is_not_called_no_gain():
+    rng = np.random.default_rng(21)
+    columns = rng.normal(size=(3100, 30))
+    counts = rng.poisson(np.exp(1 + 0.3 * columns[:, :4].sum(axis=1)))
+    columns[0, 0] = 15
+    cv = bh.lasso_cv(columns[:100], counts[:100], family="poisson")
+    assert cv.fit.df == 0
+    assert "Large errors" in words(cv)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_folds_of_one_clean_row_do_not_overrule_the_rest(seed):
+    """Too small a penalty does better on most rows, and that is no sign of a far one."""
+    rng = np.random.default_rng(seed)
+    columns = rng.normal(size=(40, 30))
+    events = columns[:, :4].sum(axis=1) > rng.logistic(size=40)
+    assert "Large errors" not in words(bh.lasso_cv(columns, events, folds=40, family="binomial"))
 
 
 @pytest.mark.parametrize("function", [bh.ridge_cv, bh.lasso_cv])

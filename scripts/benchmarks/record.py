@@ -8,7 +8,6 @@ from typing import Any
 Row = dict[str, Any]
 FILE = Path(__file__).parent / "results" / "speed.jsonl"  # a row a line, each with its own label
 CROWDED = "all_active as it is"
-LEVELS = "everyday: Logistic `lasso_cv`, 5,000 rows with 300 levels"
 
 
 def load() -> dict[str, Row]:
@@ -38,6 +37,11 @@ def gain(pair: Row) -> float:
     return float(pair["its_seconds"] / pair["seconds"])
 
 
+def losses() -> list[Row]:
+    """The searches on real tables that were slower than glmnet's, as far as `times` shows."""
+    return [row for row in of_kind("table") if gain(row) < 0.995]
+
+
 def times(ratio: float) -> str:
     return f"{ratio:.2f}" if ratio < 0.995 else f"{ratio:.1f}" if ratio < 10 else f"{ratio:.0f}"
 
@@ -53,13 +57,13 @@ def headline() -> str:
     searches = of_kind("table")
     squared = [gain(row) for row in searches if row["family"] == "gaussian"]
     families = [gain(row) for row in searches if row["family"] != "gaussian"]
+    worst = min(searches, key=gain)
     return (
         f"On {len(searches) // 2} real tables, default `lasso_cv` and `ridge_cv` are "
         f"{times(geometric_mean(squared))}× as fast as R's `cv.glmnet` for squared error, and "
         f"{times(geometric_mean(families))}× for yes/no outcomes and counts (geometric means). "
-        f"The worst of those searches runs at {times(min(squared + families))}× its speed, and "
-        "a logistic lasso on a synthetic category of 300 levels at "
-        f"{times(gain(load()[LEVELS]))}×. Beside the fastest of scikit-learn, glmnet and celer "
+        f"They are slower in {len(losses())} of the {len(searches)} searches; the worst runs at "
+        f"{times(gain(worst))}× its speed. Beside the fastest of scikit-learn, glmnet and celer "
         f"at a gap of 10⁻⁶, a lasso path solved to rounding error runs at {_path_gain('wide')}× "
         f"on wide data, {_path_gain('tall')}× on tall data, and {_path_gain(CROWDED)}× "
         "where nearly all of 1,000 columns are active."

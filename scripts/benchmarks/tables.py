@@ -31,6 +31,8 @@ SOURCES = {
     "speech": ("modeldata", "pd_speech", "binomial", "class"),
     "cancers": ("ISLR", "NCI60", "binomial", "labs"),
     "lending": ("modeldata", "lending_club", "binomial", "Class"),
+    "grants": ("modeldata", "grants_test", "binomial", "class"),
+    "tissues": ("dslabs", "tissue_gene_expression", "binomial", "y"),
     "doctors": ("AER", "DoctorVisits", "poisson", "visits"),
     "visits": ("AER", "NMES1988", "poisson", "visits"),
 }

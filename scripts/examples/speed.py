@@ -109,7 +109,7 @@ for name, is_squared in ("squared", True), ("families", False):
     value(name, times(geometric_mean(gains)))
 value("tables", f"{len(real)}")
 value("searches", f"{len(searches)}")
-value("worst", record.times(min(map(record.gain, searches))))
+value("slower", f"{len(record.losses())}")
 
 COMPARISON = ["Speed-up", "betahat", "Fastest peer"]
 table(

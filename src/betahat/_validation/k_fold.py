@@ -39,6 +39,7 @@ KEPT_ENTRIES = 2**23
 # in their residuals or their Hessians.
 MOST_TOGETHER, TOGETHER_ENTRIES = 20, 2**21
 FEW = 3  # folds, at most, that are said to overrule the rest
+BETTER = 0.8  # without them, another penalty must cut the error by this factor for each
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,13 +130,14 @@ class KFold:
         return HeldOut(rows, np.concatenate(predictions), folds, fits)
 
     def overrules_most(self, lam: float) -> bool:
-        """Whether, without a few folds, another penalty's error is a fifth less for each."""
-        own, others = self._scored[lam], np.array(list(self._scored.values()))
-        ranked = np.argsort((others - own) * self.weights)  # last, the folds most against each
-        sums = np.take_along_axis(others * self.weights, ranked, axis=1).cumsum(axis=1)
-        own_sums = (own * self.weights)[ranked].cumsum(axis=1)
-        few = np.arange(1, min(FEW, (len(own) - 1) // 2) + 1)
-        return bool((sums[:, -1 - few] < 0.8**few * own_sums[:, -1 - few]).any())
+        """Whether another penalty would do much better but for a few folds."""
+        own = self._scored[lam] * self.weights
+        others = np.array(list(self._scored.values())) * self.weights
+        ranked = np.argsort(others - own)  # last, the folds most against each penalty
+        own_sums = own[ranked].cumsum(axis=1)
+        sums = np.take_along_axis(others, ranked, axis=1).cumsum(axis=1)
+        dropped = np.arange(1, min(FEW, (len(own) - 1) // 2) + 1)
+        return bool((sums[:, -1 - dropped] < BETTER**dropped * own_sums[:, -1 - dropped]).any())
 
     @cached_property
     def _fold_settings(self) -> Settings:
